@@ -1,0 +1,81 @@
+"""Read two columns of a learner's own table, and say what was read and what was skipped."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from helpers.tables import grid
+from helpers.tables.layout import find_layout
+from helpers.tables.result import XY
+from helpers.tables.table import Column, Table, check_choice
+
+__all__ = ["XY", "Table", "parse_table", "read_table", "read_xy"]
+
+
+def parse_table(
+    content: str | bytes | bytearray | memoryview,
+    name: str = "the pasted cells",
+    *,
+    separator: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    lines: tuple[int, int] | None = None,
+    header: bool | None = None,
+) -> Table:
+    """The table in pasted text or in a file's bytes; `name` is what the account calls it.
+
+    `lines` gives the first and last line to read, counted from 1, and `header` whether the first
+    of them names the columns.
+    """
+    check_choice("separator", separator, tuple(grid.SEPARATORS))
+    check_choice("header", header, (True, False))
+    match lines:
+        case None:
+            span = range(1, grid.MAX_LINES + 1)
+        case (int(first), int(last)) if 1 <= first <= last:
+            span = range(first, last + 1)
+        case _:
+            raise ValueError(f"lines= takes a first and a last line, like (5, 40), not {lines!r}.")
+    grid.check_size(len(content), grid.MAX_BYTES, "bytes")
+    if isinstance(content, str):
+        grids = iter([grid.text_grid(content, separator, span)])
+    elif bytes(content[:4]) in grid.WORKBOOK_SIGNATURES:
+        grids = grid.sheet_grids(bytes(content), sheet, span)
+    else:
+        text, encoding = grid.decode(bytes(content), encoding)
+        decoded = grid.text_grid(text, separator, span)
+        if "\ufffd" in text or not (text.isascii() or encoding.lower().startswith("utf")):
+            decoded.notes.append(f"The encoding is {encoding}; if names look wrong, set encoding=.")
+        grids = iter([decoded])
+    for candidate in grids:
+        if layout := find_layout(candidate, header):
+            return Table(name, candidate, layout)
+    raise ValueError(
+        f"Found no table in {name}. It needs two columns of numbers, or of dates and numbers, "
+        "side by side, with any units in the column names and not in the cells."
+    )
+
+
+def read_table(path: str | PathLike[str], **options: Any) -> Table:
+    """The table in a file. The options are those of `parse_table`."""
+    file = Path(path).expanduser()
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(grid.MAX_BYTES + 1)
+    except OSError as error:
+        raise ValueError(f"Cannot open {file.absolute()}: {error.strerror}.") from None
+    return parse_table(content, file.name, **options)
+
+
+def read_xy(
+    path: str | PathLike[str],
+    x: Column = None,
+    y: Column = None,
+    *,
+    decimal: str | None = None,
+    dates: str | None = None,
+    missing: float | None = None,
+    **options: Any,
+) -> XY:
+    """Two columns of a file: `read_table`, then `Table.pick`."""
+    return read_table(path, **options).pick(x, y, decimal=decimal, dates=dates, missing=missing)

@@ -1,0 +1,59 @@
+"""The picked columns, and how their values are written for people."""
+
+import csv
+import io
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+_MISSING_CODES = (-99.0, -99.9, -99.99, -999.0, -999.9, -999.99, -9999.0)
+
+
+@dataclass(frozen=True, eq=False)
+class XY:
+    """Two finite float64 columns. If `x_is_date`, x counts days since 1970-01-01."""
+
+    x: np.ndarray
+    y: np.ndarray
+    x_name: str
+    y_name: str
+    x_is_date: bool
+    account: str
+
+    def __repr__(self) -> str:
+        return self.account
+
+    def to_csv(self, x: ArrayLike, predicted: ArrayLike) -> str:
+        """Predictions as CSV, with dates as dates and no name that could run as a formula."""
+        x, predicted = np.ravel(x), np.ravel(predicted)
+        if len(x) != len(predicted):
+            raise ValueError(f"There are {len(x)} values of x but {len(predicted)} predictions.")
+        x_name = "'" + self.x_name if self.x_name.startswith(tuple("=+-@")) else self.x_name
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL).writerow(
+            [x_name, f"predicted {self.y_name}"]
+        )
+        shown_x = _date_texts(x) if self.x_is_date else x
+        csv.writer(text, lineterminator="\n").writerows(zip(shown_x, predicted, strict=True))
+        return text.getvalue()
+
+
+def _date_texts(days: ArrayLike) -> list[str]:
+    moments = np.round(np.asarray(days, dtype=float) * 86_400_000).astype("datetime64[ms]")
+    for unit in ("D", "s", "ms"):
+        if (moments == (rounded := moments.astype(f"datetime64[{unit}]"))).all():
+            break
+    return [str(moment).replace("T", " ") for moment in rounded]
+
+
+def show_value(value: float, is_date: bool) -> str:
+    return _date_texts([value])[0] if is_date else f"{value:.12g}"
+
+
+def describe_column(axis: str, name: str, values: np.ndarray, is_date: bool) -> str:
+    low, high = show_value(values.min(), is_date), show_value(values.max(), is_date)
+    text = f"{axis} is {name!r}: {'dates' if is_date else 'numbers'} from {low} to {high}."
+    if not is_date and values.min() in _MISSING_CODES:
+        text += f" If {low} stands for no value, set missing={low}."
+    return text
