@@ -21,6 +21,7 @@ EPOCH = date(1970, 1, 1)
 
 _GAP = re.compile(r"[\W_]*|n\.?/?a\.?|nan|null|none|missing|[+-]?inf(inity)?|#[A-Z/0]+[!?]?", re.I)
 _PLAIN_NUMBER = re.compile(r"[+-]?(?:\d+(?:([.,])\d+)?|([.,])\d+)(?:[eE][+-]?\d+)?")
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _SPELLINGS = str.maketrans("−–－．，’\u00a0\u202f\u2009", "---.,'   ")
 _CURRENCY = re.compile(r" ?[$€£¥₹] ?")
 _NUMBER = {
@@ -59,8 +60,9 @@ def number_readings(cell: Cell) -> Readings:
         value, mark = float(cell.replace(",", ".")), plain[1] or plain[2]
         if not mark:
             return {".": value, ",": value}
-        if cell[-4:-3] != mark:
+        if not _MAYBE_THOUSANDS.fullmatch(cell):
             return {mark: value}
+        return {mark: value, "." if mark == "," else ",": float(cell.replace(mark, ""))}
     text = _CURRENCY.sub("", cell.translate(_SPELLINGS), count=1)
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]
@@ -154,11 +156,10 @@ def read_column(
     for index, cell in enumerate(cells):
         if readings := readings_of(cell):
             fitting.intersection_update(readings)
-            value, *others = set(readings.values())
-            if others:
+            if len(distinct := set(readings.values())) > 1:
                 doubtful.append(index)
             else:
-                values[index] = value
+                values[index] = distinct.pop()
     if doubtful:
         convention = settle(doubtful[0], fitting)
         values[doubtful] = [readings_of(cells[i]).get(convention, np.nan) for i in doubtful]
