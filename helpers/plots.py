@@ -1,0 +1,168 @@
+"""Draw arrays on matplotlib axes, with one look for each role."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
+from numpy.typing import ArrayLike
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+BLUE, RED, GREEN, PURPLE, ORANGE, SKY = (
+    "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9",
+)  # fmt: skip
+INK, GREY = "#222222", "#767676"
+_SERIES = [(GREEN, "-"), (PURPLE, "--"), (ORANGE, "-."), (SKY, ":"), (INK, (0, (6, 2, 1, 2, 1, 2)))]
+
+
+def axes(
+    columns: int = 1,
+    rows: int = 1,
+    *,
+    size: tuple[float, float] | None = None,
+    widths: Sequence[float] | None = None,
+    **settings: Any,
+) -> Any:
+    """Return new axes: one, or a flat list of several. `size` is in inches, `widths` in ratios.
+
+    `settings` are matplotlib's (xlabel, ylim, yscale, title, ...). A list gives each axes its own
+    value, with None for the default; anything else applies to all.
+    """
+    figure = Figure(size or (8, 0.6 + 2.5 * rows), layout="constrained", facecolor="white")
+    all_axes = list(figure.subplots(rows, columns, squeeze=False, width_ratios=widths).flat)
+    for index, ax in enumerate(all_axes):
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.grid(color="#e8e8e8", linewidth=0.6)
+        ax.set_axisbelow(True)
+        ax.tick_params(labelsize=9)
+        for name, value in ({"xlabel": "x", "ylabel": "y"} | settings).items():
+            own = value[index] if isinstance(value, list) else value
+            if own is not None:
+                ax.set(**{name: own})
+        ax.title.set_fontsize(10.5)
+        for text in (ax.title, ax.xaxis.label, ax.yaxis.label):
+            text.set_parse_math(False)
+    return all_axes[0] if len(all_axes) == 1 else all_axes
+
+
+def _line(ax: Axes, x: ArrayLike, y: ArrayLike, look: dict[str, Any]) -> None:
+    ax.plot(np.ravel(x), np.ravel(y), **look)
+
+
+def target(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
+    """The curve to be matched: blue and dashed."""
+    _line(ax, x, y, {"color": BLUE, "ls": "--", "lw": 2.4, "label": "target"} | style)
+
+
+def points(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
+    """Examples to learn from: blue dots."""
+    look = {"color": BLUE, "ls": "", "marker": "o", "ms": 3.5, "label": "examples"}
+    _line(ax, x, y, look | style)
+
+
+def network(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
+    """What the network answers: red and solid."""
+    _line(ax, x, y, {"color": RED, "lw": 2, "label": "network", "zorder": 2.5} | style)
+
+
+def series(ax: Axes, x: ArrayLike, y: ArrayLike, index: int, **style: Any) -> None:
+    """One of several curves that are compared; `index` picks its colour and dashes."""
+    color, dashes = _SERIES[index % len(_SERIES)]
+    _line(ax, x, y, {"color": color, "ls": dashes, "lw": 1.8} | style)
+
+
+def shares(ax: Axes, x: ArrayLike, columns: np.ndarray) -> None:
+    """Each neuron's share of the answer, one in each column: thin lines, named if they are few."""
+    count = columns.shape[1]
+    if count > len(_SERIES):
+        bundle(ax, x, columns.T, color=GREEN, alpha=0.6, label="each neuron's share")
+        return
+    for index, share in enumerate(columns.T):
+        series(ax, x, share, index, lw=1.3, label=f"neuron {index + 1}")
+
+
+def bundle(ax: Axes, x: ArrayLike, curves: ArrayLike, **style: Any) -> None:
+    """Many faint curves, one in each row, drawn as a single line with gaps."""
+    rows = np.reshape(curves, (-1, np.size(x)))
+    ys = np.column_stack([rows, np.full(len(rows), np.nan)])
+    xs = np.tile(np.append(x, np.nan), len(rows))
+    _line(ax, xs, ys, {"color": RED, "lw": 0.7, "alpha": 0.35} | style)
+
+
+def loss(ax: Axes, values: ArrayLike, **style: Any) -> None:
+    """A loss for each epoch, counted from 1: black and solid."""
+    _line(ax, np.arange(1, np.size(values) + 1), values, {"color": INK, "lw": 1.5} | style)
+
+
+def mark(ax: Axes, x: float | None = None, y: float | None = None, **style: Any) -> None:
+    """A dotted guide line at `x` or at `y`; with both, a red dot for "you are here"."""
+    guide: dict[str, Any] = {"color": GREY, "ls": ":", "lw": 1.4} | style
+    if x is not None and y is not None:
+        dot = {"color": RED, "ms": 8, "mec": "white", "label": None, "zorder": 4}
+        points(ax, x, y, **dot | style)
+    elif x is not None:
+        ax.axvline(x, **guide)
+    elif y is not None:
+        ax.axhline(y, **guide)
+
+
+def note(ax: Axes, x: float, y: float, text: str, **style: Any) -> None:
+    """A few words at a point, with a white rim that keeps them readable over lines."""
+    look: dict[str, Any] = {"ha": "center", "va": "center", "size": 9.5, "color": INK, "zorder": 5}
+    rim = [withStroke(linewidth=3, foreground="white")]
+    ax.text(x, y, text, parse_math=False, path_effects=rim, **look | style)
+
+
+def surface(
+    ax: Axes,
+    xs: ArrayLike,
+    ys: ArrayLike,
+    z: ArrayLike,
+    levels: Sequence[float],
+    name: str = "loss",
+) -> None:
+    """A map of `z` in bands between `levels`, darker where it is lower, with its key."""
+    blues = colormaps["Blues_r"](np.linspace(0.15, 0.97, len(levels) + 1))
+    bands = ax.contourf(xs, ys, z, levels, colors=blues, extend="both")
+    ax.figure.colorbar(bands, ax=ax, label=name, format="%g")
+
+
+def diagram(
+    ax: Axes,
+    kernels: Sequence[ArrayLike],
+    node_names: Sequence[str] = (),
+    link_names: Sequence[str] = (),
+) -> None:
+    """A network from left to right. Each kernel is a layer's weights, shaped (inputs, neurons).
+
+    A link is thicker for a larger weight; blue and solid if positive, red and dashed if negative.
+    Names go layer by layer, from the top down.
+    """
+    layers = [np.atleast_2d(kernel) for kernel in kernels]
+    sizes = [len(layers[0])] + [layer.shape[1] for layer in layers]
+    heights = [((size - 1) / 2 - np.arange(size)) / max(sizes) for size in sizes]
+    links = np.array([
+        (depth, depth + 1, np.nan, heights[depth][i], heights[depth + 1][j], np.nan, weight)
+        for depth, layer in enumerate(layers)
+        for (i, j), weight in np.ndenumerate(layer)
+    ])  # fmt: skip
+    if ax.axison:
+        ax.set_axis_off()
+        ax.set(xlim=(-0.3, len(layers) + 0.3), ylim=(-0.55, 0.55))
+    # Links of one rounded width share a line, which keeps a large network quick to draw.
+    widths = np.copysign(np.ceil(8 * np.tanh(abs(links[:, 6]) / 6) + 0.01) / 2, links[:, 6])
+    for width in np.unique(widths[np.isfinite(widths)]):
+        alike = links[widths == width]
+        color, dashes = (BLUE, "-") if width > 0 else (RED, "--")
+        _line(ax, alike[:, :3], alike[:, 3:6], {"color": color, "ls": dashes, "lw": abs(width)})
+    depths, nodes = np.repeat(np.arange(len(sizes)), sizes), np.concatenate(heights)
+    diameter = min(26, 110 / max(sizes))
+    points(ax, depths, nodes, ms=diameter, color=INK, mfc="white", label=None)
+    for depth, height, name in zip(depths, nodes, node_names, strict=False):
+        note(ax, float(depth), height, name)
+    for link, name in zip(links, link_names, strict=False):
+        below = link[3] < link[4]
+        note(ax, link[0] + 0.55, (link[3] + link[4]) / 2 + (-0.11 if below else 0.11), name)

@@ -1,0 +1,39 @@
+"""The Jupyter server extension: quick slider messages, and panels that are saved as pictures."""
+
+from typing import Any
+
+PANEL_MARK = "neuron_lessons_panel"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def strip_panel_views(notebook: dict[str, Any]) -> None:
+    """Drop our panels' links to live widgets, which would reopen as "model not found"."""
+    for cell in notebook.get("cells", []):
+        for output in cell.get("outputs", []):
+            if output.get("metadata", {}).get(PANEL_MARK):
+                output["data"].pop(WIDGET_VIEW, None)
+
+
+def _before_save(model: dict[str, Any], **_: Any) -> None:
+    if model.get("type") == "notebook" and model.get("content"):
+        strip_panel_views(model["content"])
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(app: Any) -> None:
+    # Wait for the other extensions: some, such as jupytext, replace the contents manager.
+    app.io_loop.add_callback(lambda: app.contents_manager.register_pre_save_hook(_before_save))
+    settings = app.web_app.settings
+    configured = settings["kernel_websocket_connection_class"]
+
+    def connect(self: Any) -> Any:
+        # Otherwise TCP holds small messages back, which caps a drag near 20 frames a second.
+        self.websocket_handler.set_nodelay(True)
+        return configured.connect(self)
+
+    settings["kernel_websocket_connection_class"] = type(
+        "NoDelayConnection", (configured,), {"connect": connect}
+    )
