@@ -1,0 +1,123 @@
+"""Train one model."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from helpers.backend import keras
+from helpers.progress import progress
+from helpers.training import checks
+from helpers.training.loop import Loop, State, read_state, write_state
+from helpers.training.snapshots import Snapshots, flat_weights
+
+MOST_SNAPSHOTS = 1000
+MOST_SNAPSHOT_NUMBERS = 4_000_000
+
+
+@dataclass(repr=False, eq=False)
+class Run(Snapshots):
+    """One training run, with snapshots from its start (epoch 0) to its end.
+
+    `epochs` says when each snapshot was taken. `loss` has one value for every epoch: as in Keras's
+    history, the mean over that epoch's batches, each taken before its update.
+    """
+
+    epochs: np.ndarray
+    loss: np.ndarray
+
+    def __repr__(self) -> str:
+        return f"<Run of {len(self.loss)} epochs, last loss {self.loss[-1]:.3g}>"
+
+
+def _run(
+    model: keras.Model,
+    loop: Loop,
+    start: tuple[State, np.ndarray],
+    epochs: int,
+    seed: int | None,
+    after_each_part: Callable[[State, int], None] = lambda state, done: None,
+) -> Run:
+    state, first_weights = start
+    room = max(1, min(MOST_SNAPSHOTS, MOST_SNAPSHOT_NUMBERS // first_weights.size))
+    kept = np.append(np.arange(0, epochs, math.ceil(epochs / room)), epochs)
+    snapshots, losses, done = [first_weights[None]], [], 0
+    for reached, loss, weights in loop.epochs(state, epochs, seed):
+        snapshots.append(weights[kept[(kept > done) & (kept <= done + len(loss))] - done - 1])
+        losses.append(loss)
+        done += len(loss)
+        after_each_part(reached, done)
+    return Run(model, np.concatenate(snapshots), kept, np.concatenate(losses))
+
+
+def train(
+    model: keras.Model,
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    epochs: int,
+    batch_size: int = 32,
+    shuffle: bool = True,
+    seed: int = 0,
+) -> Run:
+    """Train the model and its optimizer as `model.fit` does, in one compiled loop.
+
+    `seed` fixes the shuffling. After an interrupt the model keeps the epochs that were finished.
+    """
+    epochs, seed = checks.whole_number("epochs", epochs), checks.whole_number("seed", seed, 0)
+    x, y = checks.examples(model, x, y)
+    with progress() as report:
+        loop = Loop(model, x, y, batch_size, len(x))
+        latest = read_state(model)
+
+        def keep(state: State, done: int) -> None:
+            nonlocal latest
+            latest = state
+            if done < epochs:
+                report(f"Training: epoch {done} of {epochs}")
+
+        try:
+            start = latest, flat_weights(model)
+            return _run(model, loop, start, epochs, seed if shuffle else None, keep)
+        finally:
+            write_state(model, latest)
+
+
+def retrainer(
+    model: keras.Model, x: ArrayLike, y: ArrayLike, *, epochs: int, batch_size: int = 32
+) -> Callable[[float], Run]:
+    """Return a function that trains from the model's present state with a given learning rate.
+
+    Every call starts afresh with the same shuffles, and the model itself is left as it is.
+    """
+    epochs = checks.whole_number("epochs", epochs)
+    x, y = checks.examples(model, x, y)
+    loop = Loop(model, x, y, batch_size, len(x))
+    (trainable, frozen, optimizer), weights = read_state(model), flat_weights(model)
+    is_rate = [variable is model.optimizer.learning_rate for variable in model.optimizer.variables]
+    if not any(is_rate):
+        raise ValueError("The optimizer follows a schedule, so its learning rate cannot be set.")
+
+    def retrain(learning_rate: float) -> Run:
+        changed = list(optimizer)
+        changed[is_rate.index(True)] = np.float32(learning_rate)
+        return _run(model, loop, ((trainable, frozen, changed), weights), epochs, seed=0)
+
+    return retrain
+
+
+def train_batches(model: keras.Model, x: ArrayLike, y: ArrayLike, batches: ArrayLike) -> np.ndarray:
+    """Make one update for each row of example numbers in `batches`, and return their losses."""
+    x, y = checks.examples(model, x, y)
+    rows = np.asarray(batches)
+    if rows.ndim != 2 or not rows.size or rows.min() < 0 or rows.max() >= len(x):
+        raise ValueError(f"batches must be rows of example numbers from 0 to {len(x) - 1}.")
+    loop = Loop(model, x, y, rows.shape[1], rows.shape[1])
+    state, losses = read_state(model), []
+    for done in range(0, len(rows), loop.capacity):
+        state, loss, _ = loop.run(state, rows[done : done + loop.capacity])
+        losses.append(loss)
+    write_state(model, state)
+    return np.concatenate(losses)
