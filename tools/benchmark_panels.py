@@ -1,0 +1,102 @@
+"""Frames drawn during a two-second drag in real JupyterLab, beside `interact` and bqplot."""
+
+import statistics
+
+from playwright.sync_api import Locator, Page
+
+from tools import browser
+
+_SETUP = """import numpy as np
+from helpers import data
+from helpers.data import mean_squared_error, sigmoid
+x, y = data.soft_step()
+def neuron(x, w, b, s_level):
+    return s_level * sigmoid(w * x + b)
+"""
+_PEER_SETUP = """import ipywidgets
+sliders = {name: ipywidgets.FloatSlider(1, min=-end, max=end, step=0.1, layout={"width": "690px"})
+           for name, end in [("w", 20), ("b", 40), ("s_level", 3)]}
+def title(w, b, s_level):
+    error = mean_squared_error(neuron(x, w, b, s_level), y)
+    return f"y = {s_level:.3g} sigmoid({w:.3g} x + {b:.3g}), error {error:.3g}"
+"""
+SAME_PLOT = {
+    "ours": """from helpers.sliders import explore
+explore(neuron, x, target=y, w=(-20, 20), b=(-40, 40), s_level=(-3, 3))""",
+    "interact": _PEER_SETUP
+    + """import matplotlib.pyplot as plt
+@ipywidgets.interact(**sliders)
+def draw(w, b, s_level):
+    plt.plot(x, y, "--", x, neuron(x, w, b, s_level))
+    plt.title(title(w, b, s_level))
+    plt.show()""",
+    "bqplot": _PEER_SETUP
+    + """import bqplot.pyplot as plt
+figure = plt.figure(layout={"width": "768px", "height": "330px"})
+plt.plot(x, y, "--")
+line = plt.plot(x, neuron(x, 1, 1, 1))
+plt.ylim(-0.6, 2.6)
+def draw(_):
+    values = [slider.value for slider in sliders.values()]
+    line.y, figure.title = neuron(x, *values), title(*values)
+for slider in sliders.values():
+    slider.observe(draw, "value")
+ipywidgets.VBox([figure, *sliders.values()])""",
+}
+# At each screen refresh, note whether the picture is new, missing or in another place.
+_WATCH = """area => {
+    const seen = area.seen = {frames: 0, blank: 0, heights: new Set(), last: 0};
+    const pictures = "svg[role=img], .jp-RenderedImage img, path.line";
+    const look = () => [...area.querySelectorAll(pictures)].map(each => each.outerHTML).join();
+    let before = look();
+    const tick = () => {
+        const now = look();
+        if (!now) seen.blank++;
+        else if (now !== before) { seen.frames++; seen.last = performance.now(); before = now; }
+        seen.heights.add(area.offsetHeight);
+        if (area.seen === seen) requestAnimationFrame(tick);
+    };
+    tick();
+}"""
+_READ = "area => ({...area.seen, heights: area.seen.heights.size, now: performance.now()})"
+
+
+def watch_drag(page: Page, area: Locator, slider: Locator) -> dict[str, float]:
+    """Frames and blank frames in one drag, the heights seen, and the last frame's delay in ms."""
+    area.evaluate(_WATCH)
+    browser.drag(page, slider)
+    released = area.evaluate(_READ)
+    page.wait_for_timeout(700)
+    settled = area.evaluate(_READ)
+    area.evaluate("area => { area.seen = null }")
+    lag = max(0, settled["last"] - released["now"])
+    return settled | {"frames": released["frames"], "lag": lag}
+
+
+def frames(page: Page, area: Locator, slider: Locator, repeats: int) -> float:
+    return statistics.median(watch_drag(page, area, slider)["frames"] for _ in range(repeats))
+
+
+def same_plot(session: browser.Session, name: str) -> float:
+    page = session.open(session.write(f"{name}.ipynb", _SETUP, SAME_PLOT[name]))
+    browser.run_all(page)
+    area = page.locator(".jp-Cell-outputArea").nth(1)
+    slider = area.locator(".widget-slider").first
+    slider.wait_for()
+    slider.scroll_into_view_if_needed()
+    page.wait_for_timeout(2000)
+    count = frames(page, area, slider, repeats=5)
+    browser.close(page)
+    return count
+
+
+def main() -> None:
+    print("| Frames of at most 120 | " + " | ".join(SAME_PLOT) + " |\n|---|---|---|---|")
+    for extension in (True, False):
+        with browser.jupyterlab(extension=extension) as session:
+            counts = " | ".join(f"{same_plot(session, name):g}" for name in SAME_PLOT)
+        print(f"| {'with' if extension else 'without'} our server extension | {counts} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,181 @@
+"""Drive a private JupyterLab in a real browser, for tests, benchmarks and screenshots."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+from helpers.launcher import LESSONS
+from tools.refresh import METADATA
+
+_BROWSERS = [
+    *("chromium", "chromium-browser", "google-chrome", "chrome"),
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+]
+_QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+_NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
+_KERNEL = f"{_NOTEBOOK}?.sessionContext?.session?.kernel"
+_PATIENCE_MS = 300_000
+
+
+def find_browser() -> str | None:
+    return next(filter(None, map(shutil.which, _BROWSERS)), None)
+
+
+@dataclass
+class Session:
+    """A running JupyterLab, on a scratch copy of the lessons in `folder`."""
+
+    browser: Browser
+    folder: Path
+    server: subprocess.Popen
+    url: str
+    token: str
+
+    def write(self, name: str, *cells: str) -> str:
+        notebook = nbformat.v4.new_notebook(metadata=METADATA)
+        notebook.cells = [nbformat.v4.new_code_cell(cell) for cell in cells]
+        nbformat.write(notebook, self.folder / name)
+        return name
+
+    def open(self, name: str, size: tuple[int, int] = (1366, 768)) -> Page:
+        page = self.browser.new_page(viewport={"width": size[0], "height": size[1]})
+        page.set_default_timeout(_PATIENCE_MS / 3)
+        page.goto(f"{self.url}lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}")
+        page.wait_for_function(
+            f"{_KERNEL}?.connectionStatus === 'connected' && {_KERNEL}.status === 'idle'"
+        )
+        return page
+
+
+@contextmanager
+def jupyterlab(
+    *, extension: bool = True, settings: dict[str, dict[str, Any]] | None = None
+) -> Iterator[Session]:
+    """Start the course's launcher on loopback. `settings` are JupyterLab's, by plugin id."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        home, token = Path(scratch), secrets.token_hex(16)
+        quiet = {"@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}}
+        for plugin, values in (quiet | (settings or {})).items():
+            file = (
+                home / "JUPYTERLAB_SETTINGS_DIR" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
+            )
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(json.dumps(values))
+        private = ["JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR", "IPYTHONDIR"]
+        private += ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"]
+        environment = os.environ | {name: str(home / name) for name in private}
+        environment |= {"JUPYTER_TOKEN": token, "PYTHONPATH": str(LESSONS.parent)}
+        folder = home / "Übung 1"  # A space and an umlaut, as in real folders.
+        command = [
+            *(sys.executable, "-m", "helpers.launcher", str(folder), "--no-browser"),
+            *("--allow-root", "--ip=127.0.0.1", f"--port={20000 + secrets.randbelow(10000)}"),
+            "--LabApp.expose_app_in_browser=True",
+            "--LabApp.extension_manager=readonly",
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        ]
+        if not extension:
+            command.append("--ServerApp.jpserver_extensions=helpers.server=False")
+        with (home / "log").open("w") as log, sync_playwright() as playwright:
+            server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+            try:
+                url = _address(server, home)
+                browser = playwright.chromium.launch(
+                    executable_path=find_browser(), args=_QUIET_BROWSER
+                )
+                yield Session(browser, folder, server, url, token)
+            finally:
+                server.terminate()
+                server.wait(60)
+
+
+def _address(server: subprocess.Popen, home: Path) -> str:
+    deadline = time.monotonic() + _PATIENCE_MS / 1000
+    while server.poll() is None and time.monotonic() < deadline:
+        files = list(home.glob("JUPYTER_RUNTIME_DIR/jpserver-*.json"))
+        time.sleep(0.1)
+        if files:
+            return str(json.loads(files[0].read_text())["url"])
+    raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text()}")
+
+
+def command(page: Page, name: str, **arguments: Any) -> None:
+    """Run a JupyterLab command and wait for it to finish."""
+    page.evaluate(
+        "async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments]
+    )
+
+
+def close(page: Page) -> None:
+    page.evaluate(f"{_NOTEBOOK}.sessionContext.shutdown()")
+    page.close()
+
+
+def run_all(page: Page) -> None:
+    command(page, "notebook:run-all-cells")
+
+
+def run_cell(page: Page, index: int) -> None:
+    page.evaluate(f"{_NOTEBOOK}.content.activeCellIndex = {index}")
+    command(page, "notebook:run-cell")
+
+
+def panels(page: Page) -> Iterator[Locator]:
+    """Scroll to each panel in turn; JupyterLab does not draw cells that are off screen."""
+    cells: Sequence[int] = page.evaluate(
+        f"""{_NOTEBOOK}.content.widgets.flatMap((cell, index) =>
+            cell.model.outputs?.toJSON().some(o => o.metadata?.neuron_lessons_panel) ? [index] : [])"""
+    )
+    for index in cells:
+        page.evaluate(f"{_NOTEBOOK}.content.scrollToItem({index}, 'start')")
+        cell = page.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
+        cell.locator(".neuron-panel").first.wait_for()
+        for panel in cell.locator(".neuron-panel").all():
+            panel.evaluate("panel => panel.scrollIntoView({block: 'center'})")
+            page.wait_for_timeout(500)
+            yield panel
+
+
+def drag(page: Page, slider: Locator, seconds: float = 2) -> None:
+    """Drag a slider to its far end and back to the middle, with 60 mouse moves a second."""
+    handle = slider.locator(".noUi-handle").bounding_box()
+    track = slider.locator(".noUi-base").bounding_box()
+    assert handle and track
+    start, y = handle["x"] + handle["width"] / 2, handle["y"] + handle["height"] / 2
+    middle = track["x"] + track["width"] / 2
+    far = track["x"] + (track["width"] if start <= middle else 0)
+    back = middle + (middle - far) * 0.6
+    count = round(30 * seconds)
+    places = [
+        a + (b - a) * (i + 1) / count for a, b in [(start, far), (far, back)] for i in range(count)
+    ]
+    page.mouse.move(start, y)
+    page.mouse.down()
+    # Playwright's own mouse waits for the page, so a slow page would get a slow mouse.
+    page.evaluate(
+        """async ([places, y]) => {
+            const begun = performance.now();
+            for (let sent = -1; sent < places.length - 1; ) {
+                await new Promise(requestAnimationFrame);
+                sent = Math.min(places.length - 1, Math.floor((performance.now() - begun) * 0.06));
+                const at = {clientX: places[sent], clientY: y, buttons: 1, bubbles: true};
+                document.documentElement.dispatchEvent(new MouseEvent("mousemove", at));
+            }
+        }""",
+        [places, y],
+    )
+    page.mouse.move(places[-1], y)
+    page.mouse.up()

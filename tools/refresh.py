@@ -1,0 +1,45 @@
+"""Re-execute notebooks in place: `python -m tools.refresh notebooks/01_one_step.ipynb ...`."""
+
+import hashlib
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from helpers.server import strip_panel_views
+
+METADATA = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def refresh(path: Path) -> None:
+    """Run every cell, and keep nothing that depends on the machine or the moment."""
+    notebook = nbformat.read(path, as_version=4)
+    notebook.metadata = nbformat.from_dict(METADATA)
+    folder = {"metadata": {"path": str(path.parent)}}
+    NotebookClient(
+        notebook, record_timing=False, store_widget_state=False, resources=folder
+    ).execute()
+    notebook.metadata, notebook.nbformat_minor = nbformat.from_dict(METADATA), 5
+    strip_panel_views(notebook)
+    seen: Counter[str] = Counter()
+    for cell in notebook.cells:
+        seen[cell.source] += 1
+        cell.id = hashlib.sha256(f"{seen[cell.source]}{cell.source}".encode()).hexdigest()[:8]
+        cell.metadata = {key: cell.metadata[key] for key in {"tags", "jupyter"} & {*cell.metadata}}
+        if cell.cell_type == "code":
+            # A finished progress line leaves an empty output.
+            cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
+    nbformat.write(notebook, path)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or sys.exit(__doc__):
+        started = time.perf_counter()
+        refresh(Path(name))
+        print(f"{name}: {time.perf_counter() - started:.0f} s, {Path(name).stat().st_size:,} bytes")
