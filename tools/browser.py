@@ -18,6 +18,7 @@ import nbformat
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from helpers.launcher import LESSONS
+from helpers.server import PANEL_MARK
 from tools.refresh import METADATA
 
 _BROWSERS = [
@@ -137,7 +138,7 @@ def panels(page: Page) -> Iterator[Locator]:
     """Scroll to each panel in turn; JupyterLab does not draw cells that are off screen."""
     cells: Sequence[int] = page.evaluate(
         f"""{_NOTEBOOK}.content.widgets.flatMap((cell, index) =>
-            cell.model.outputs?.toJSON().some(o => o.metadata?.neuron_lessons_panel) ? [index] : [])"""
+            cell.model.outputs?.toJSON().some(o => o.metadata?.{PANEL_MARK}) ? [index] : [])"""
     )
     for index in cells:
         page.evaluate(f"{_NOTEBOOK}.content.scrollToItem({index}, 'start')")

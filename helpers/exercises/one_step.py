@@ -47,7 +47,7 @@ falling_step = Exercise(
 
 
 def _judge_own_loss(function: Any) -> str:
-    for answers, targets in [([1, 4, -2], [3, 1, 0.5]), ([0.5, 2, 2, 7, 1], [1, 2, 4, 3, 1])]:
+    for answers, targets in [([1.0, 4, -2], [3, 1, 0.5]), ([0.5, 2, 2, 7, 1], [1.0, 2, 4, 3, 1])]:
         miss = np.subtract(answers, targets)
         given = outputs(function, np.array(answers, float), np.array(targets, float), count=1)[0]
         mix_ups = {
