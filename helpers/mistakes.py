@@ -1,8 +1,10 @@
 """Put an exception from the learner's code into plain words."""
 
+import sysconfig
 import traceback
 from pathlib import Path
 
+_LIBRARIES = (str(Path(__file__).parent), *map(sysconfig.get_path, ["stdlib", "purelib"]))
 _PLAIN = {
     ZeroDivisionError: "It divides by zero",
     NameError: "It uses a name that Python does not know; check the spelling and run earlier cells",
@@ -20,7 +22,7 @@ def in_plain_words(error: Exception) -> str:
     own_lines = [
         frame.line
         for frame in traceback.extract_tb(error.__traceback__)
-        if frame.line and not {"site-packages", "helpers"} & set(Path(frame.filename).parts)
+        if frame.line and not frame.filename.startswith(_LIBRARIES)
     ]
     place = f" The line is: {own_lines[-1]}" if own_lines else ""
     return f"The code could not finish. {cause}{place}"

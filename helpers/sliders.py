@@ -110,6 +110,7 @@ def _bind(
         control.style.description_width = f"{0.9 * longest + 1:.0f}ch"
     for control in controls.values():
         control.observe(redraw, "value")
+        control._value_metadata = {"echo_update": False}  # One message fewer for every frame.
     button = ipywidgets.Button(description="Reset", layout={"width": "70px", "flex": "none"})
     button.on_click(reset)
     columns = columns or (1 if len(controls) <= 3 else 2)

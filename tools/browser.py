@@ -1,5 +1,6 @@
 """Drive a private JupyterLab in a real browser, for tests, benchmarks and screenshots."""
 
+import ast
 import json
 import os
 import secrets
@@ -28,7 +29,7 @@ _BROWSERS = [
 ]
 _QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 _NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
-_KERNEL = f"{_NOTEBOOK}?.sessionContext?.session?.kernel"
+KERNEL = f"{_NOTEBOOK}?.sessionContext?.session?.kernel"
 _PATIENCE_MS = 300_000
 
 
@@ -57,7 +58,7 @@ class Session:
         page.set_default_timeout(_PATIENCE_MS / 3)
         page.goto(f"{self.url}lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}")
         page.wait_for_function(
-            f"{_KERNEL}?.connectionStatus === 'connected' && {_KERNEL}.status === 'idle'"
+            f"{KERNEL}?.connectionStatus === 'connected' && {KERNEL}.status === 'idle'"
         )
         return page
 
@@ -113,6 +114,16 @@ def _address(server: subprocess.Popen, home: Path) -> str:
     raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text()}")
 
 
+def evaluate_in_kernel(page: Page, expression: str) -> Any:
+    """The value of a Python expression in the notebook's kernel, if it is a plain literal."""
+    reply = page.evaluate(
+        f"""async value => (await {KERNEL}.requestExecute(
+            {{code: "", silent: true, user_expressions: {{value}}}}).done).content""",
+        expression,
+    )
+    return ast.literal_eval(reply["user_expressions"]["value"]["data"]["text/plain"])
+
+
 def command(page: Page, name: str, **arguments: Any) -> None:
     """Run a JupyterLab command and wait for it to finish."""
     page.evaluate(
@@ -130,7 +141,7 @@ def run_all(page: Page) -> None:
 
 
 def run_cell(page: Page, index: int) -> None:
-    page.evaluate(f"{_NOTEBOOK}.content.activeCellIndex = {index}")
+    page.evaluate(f"jupyterapp.shell.currentWidget.content.activeCellIndex = {index}")
     command(page, "notebook:run-cell")
 
 

@@ -1,0 +1,291 @@
+import gc
+import weakref
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from helpers import luck, training
+from helpers.backend import keras
+from helpers.data import mean_squared_error
+from helpers.training import loop, one
+
+Dense, SGD, Adam = keras.layers.Dense, keras.optimizers.SGD, keras.optimizers.Adam
+X = np.random.default_rng(0).normal(size=(23, 2))
+Y = np.sin(X[:, 0]) + X[:, 1]
+CLASSES = np.digitize(Y, [-0.5, 0.5])
+
+
+class Gain(keras.layers.Layer):
+    def build(self, shape):
+        self.gain = self.add_weight(shape=(), initializer="ones", constraint="non_neg")
+
+    def call(self, x):
+        self.add_loss(0.01 * keras.ops.mean(x**2))
+        return self.gain * x
+
+
+def network(*layers, optimizer=None, loss="mse"):
+    model = keras.Sequential([keras.Input((2,)), *(layers or [Dense(3, "tanh"), Dense(1)])])
+    model.compile(optimizer or SGD(0.05), loss)
+    return model
+
+
+def seeded(build, seed=0):
+    keras.utils.set_random_seed(seed)
+    return build()
+
+
+def assert_same(ours, theirs):
+    for a, b in zip(ours, theirs, strict=True):
+        np.testing.assert_allclose(np.asarray(a), np.asarray(b), atol=1e-5, rtol=0)
+
+
+LIKE_FIT = {
+    "sgd": (network, Y),
+    "momentum": (lambda: network(optimizer=SGD(0.02, momentum=0.9)), Y),
+    "adam": (lambda: network(optimizer=Adam(0.01, clipnorm=1.0, weight_decay=0.01)), Y[:, None]),
+    "schedule": (
+        lambda: network(optimizer=SGD(keras.optimizers.schedules.ExponentialDecay(0.1, 50, 0.5))),
+        Y,
+    ),
+    "frozen": (lambda: network(Dense(3, "tanh", trainable=False), Dense(1)), Y),
+    "custom": (lambda: network(Dense(3, "tanh", kernel_regularizer="l2"), Gain(), Dense(1)), Y),
+    "stateful": (
+        lambda: network(
+            Dense(3), keras.layers.BatchNormalization(), keras.layers.Dropout(0.2), Dense(1)
+        ),
+        Y,
+    ),
+    "binary": (lambda: network(Dense(1, "sigmoid"), loss="binary_crossentropy"), Y > 0),
+    "sparse": (
+        lambda: network(Dense(3, "softmax"), loss="sparse_categorical_crossentropy"),
+        CLASSES,
+    ),
+    "one-hot": (
+        lambda: network(Dense(3, "softmax"), loss="categorical_crossentropy"),
+        np.eye(3)[CLASSES],
+    ),
+}
+
+
+@pytest.mark.parametrize("case", LIKE_FIT)
+def test_it_agrees_with_fit_on_ragged_batches(case):
+    build, y = LIKE_FIT[case]
+    ours, theirs = seeded(build), seeded(build)
+    run = training.train(ours, X, y, epochs=50, batch_size=9, shuffle=False)
+    history = theirs.fit(X, y.astype(float), epochs=50, batch_size=9, shuffle=False, verbose=0)
+    assert_same(ours.weights, theirs.weights)
+    assert_same(ours.optimizer.variables, theirs.optimizer.variables)
+    assert run.loss == approx(history.history["loss"], abs=1e-5)
+    assert_same(training.predict(ours, X), theirs.predict(X, verbose=0).squeeze())
+
+
+def test_fit_and_train_can_take_turns():
+    ours, theirs = (seeded(lambda: network(optimizer=Adam(0.01))) for _ in range(2))
+    for _ in range(2):
+        training.train(ours, X, Y, epochs=2, shuffle=False)
+        ours.fit(X, Y, epochs=2, shuffle=False, verbose=0)
+    theirs.fit(X, Y, epochs=8, shuffle=False, verbose=0)
+    assert_same(ours.weights, theirs.weights)
+
+
+def test_the_seed_decides_the_shuffles():
+    first, again, other = (
+        training.train(seeded(network), X, Y, epochs=5, batch_size=9, seed=seed).loss
+        for seed in (1, np.int64(1), 2)
+    )
+    assert np.array_equal(first, again) and not np.allclose(first, other)
+
+
+def test_snapshots_are_thinned_and_run_from_start_to_end():
+    model = network()
+    start = model.get_weights()
+    run = training.train(model, X, Y, epochs=20_001)
+    assert run.loss.shape == (20_001,) and len(run.epochs) <= one.MOST_SNAPSHOTS + 1
+    assert (run.epochs[0], run.epochs[-1]) == (0, 20_001)
+    assert_same(run.weights_of(0), start)
+    assert_same(run.weights_of(-1), model.weights)
+    # With one batch, an epoch's loss is that of the weights before it.
+    assert mean_squared_error(run.predict(X)[40], Y) == approx(run.loss[run.epochs[40]], rel=1e-3)
+
+
+def change_activation(model):
+    model.layers[0].activation = keras.activations.relu
+
+
+def freeze(model):
+    model.layers[0].trainable = False
+    model.compile(SGD(0.05), "mse")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        change_activation,
+        freeze,
+        lambda model: model.compile(model.optimizer, "mae"),
+        lambda model: setattr(model.optimizer, "learning_rate", 0.2),
+    ],
+)
+def test_an_edited_model_is_never_stale(change):
+    ours, theirs = seeded(network), seeded(network)
+    training.train(ours, X, Y, epochs=1, shuffle=False)
+    theirs.set_weights(ours.get_weights())
+    change(ours), change(theirs)
+    training.train(ours, 2 * X, -Y, epochs=3, shuffle=False)
+    theirs.fit(2 * X, -Y, epochs=3, shuffle=False, verbose=0)
+    assert_same(ours.weights, theirs.weights)
+
+
+def test_a_constant_inside_an_activation_is_never_stale():
+    table = np.ones(5000, "float32")
+
+    def activation(z):
+        return z * keras.ops.sum(keras.ops.tanh(z[..., None] * table), axis=-1) / 5000
+
+    losses = []
+    for middle in (1, -4000):
+        table = table.copy()
+        table[1000:4000] = middle
+        model = seeded(lambda: network(Dense(1, activation)))
+        expected = mean_squared_error(np.asarray(model(X)), Y)
+        losses.append(training.train(model, X, Y, epochs=1).loss[0])
+        assert losses[-1] == approx(expected, rel=1e-3)
+    assert losses[0] != approx(losses[1], rel=0.01)
+
+
+def test_a_trained_model_can_be_freed():
+    model = network()
+    training.train(model, X, Y, epochs=1).predict(X)
+    alive = weakref.ref(model)
+    del model
+    gc.collect()
+    assert alive() is None
+
+
+class OwnStep(keras.Sequential):
+    def train_step(self, state, data):
+        return super().train_step(state, data)
+
+
+def own_step():
+    model = OwnStep([keras.Input((2,)), Dense(1)])
+    model.compile("sgd", "mse")
+    return model
+
+
+def frozen_without_compile():
+    model = network()
+    training.train(model, X, Y, epochs=1)
+    model.layers[0].trainable = False
+    return model
+
+
+@pytest.mark.parametrize(
+    "build, changes, words",
+    [
+        (lambda: keras.Sequential([Dense(1)]), {}, "not compiled"),
+        (own_step, {}, "train_step"),
+        (lambda: network(optimizer=SGD(use_ema=True)), {}, "use_ema"),
+        (lambda: network(Dense(1, trainable=False)), {}, "frozen"),
+        (frozen_without_compile, {}, "compile again"),
+        (network, {"x": X.T}, "one row for each example"),
+        (network, {"y": Y[1:]}, "23 examples, but y has 22"),
+        (network, {"y": X}, "y has shape"),
+        (network, {"y": np.where(np.arange(23) == 4, np.nan, Y)}, "NaN.*row 4"),
+        (network, {"x": [["a", "b"]]}, "array of numbers"),
+        (network, {"epochs": 0}, "at least 1"),
+        (network, {"batch_size": 2.5}, "whole number"),
+    ],
+)
+def test_plain_refusals(build, changes, words):
+    with pytest.raises(ValueError, match=words):
+        training.train(build(), **{"x": X, "y": Y, "epochs": 1} | changes)
+
+
+def test_an_interrupt_keeps_the_finished_epochs(monkeypatch):
+    real_run, calls = loop.Loop.run, []
+
+    def interrupted(self, state, order):
+        if calls:
+            raise KeyboardInterrupt
+        calls.append(len(order))
+        return real_run(self, state, order)
+
+    ours, theirs = seeded(network), seeded(network)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(loop.Loop, "run", interrupted)
+        training.train(ours, X, Y, epochs=10**6)
+    assert np.isfinite(ours.predict(X, verbose=0)).all()
+    training.train(ours, X, Y, epochs=3)
+    training.train(theirs, X, Y, epochs=calls[0] + 3)
+    assert_same(ours.weights, theirs.weights)
+
+
+def test_a_retrainer_starts_afresh_and_leaves_the_model_alone():
+    model = seeded(network)
+    start = model.get_weights()
+    retrain = training.retrainer(model, X, Y, epochs=5, batch_size=9)
+    retrain(1)
+    fresh = seeded(lambda: network(optimizer=SGD(0.1)))
+    assert retrain(0.1).loss == approx(training.train(fresh, X, Y, epochs=5, batch_size=9).loss)
+    assert_same(model.weights, start)
+
+
+def test_train_batches_makes_one_update_for_each_row():
+    ours, theirs = seeded(network), seeded(network)
+    batches = [[0, 5], [7, 7], [22, 1]]
+    assert training.train_batches(ours, X, Y, batches).shape == (3,)
+    for rows in batches:
+        theirs.train_on_batch(X[rows], Y[rows])
+    assert_same(ours.weights, theirs.weights)
+
+
+def test_each_of_many_runs_is_the_single_run_of_its_seed():
+    runs = training.train_many(network, X, Y, seeds=6, epochs=600, batch_size=9)
+    assert runs.final_loss.shape == (6,) and runs.predict(X[:4]).shape == (6, 4)
+    assert len(set(runs.final_loss)) == 6
+    model = seeded(network, 4)
+    assert_same(runs.start.weights_of(4), model.weights)
+    run = training.train(model, X, Y, epochs=600, batch_size=9, seed=4)
+    assert runs.loss[4] == approx(run.loss)
+    assert runs.final_loss[4] == approx(mean_squared_error(runs.predict(X)[4], Y), rel=1e-4)
+
+
+def test_a_diverged_seed_is_a_failure_and_spoils_no_other():
+    sizes = iter([1, 1e30, 1])
+
+    def build():
+        model = network(Dense(3), Dense(1))
+        size = next(sizes)
+        model.set_weights([weight * size for weight in model.get_weights()])
+        return model
+
+    runs = training.train_many(build, X, Y, seeds=3, epochs=50)
+    assert list(runs.final_loss < 1) == [True, False, True] and runs.final_loss[1] == np.inf
+
+
+def test_many_runs_refuse_models_that_differ_or_repeat():
+    rates, same = iter([0.1, 0.2]), network()
+    for build in (lambda: network(optimizer=SGD(next(rates))), lambda: same):
+        with pytest.raises(ValueError, match="new model each time"):
+            training.train_many(build, X, Y, seeds=2, epochs=1)
+
+
+def test_pictures_of_runs_that_all_diverged(panels):
+    def build():
+        model = keras.Sequential([Dense(1)])
+        model.compile(SGD(100.0), "mse")
+        return model
+
+    runs = training.train_many(build, Y, Y, seeds=3, epochs=100)
+    luck.report(runs, Y, Y, goal=0.01)
+    luck.browse(runs, Y, Y)
+    assert "diverged" in panels[0].set("rank (1 is best)", 3)
+
+
+def test_the_success_rate_has_wilsons_interval():
+    rate = luck.success_rate(np.arange(100) < 10)
+    assert (rate.share, rate.low, rate.high) == approx((0.1, 0.0552, 0.1744), abs=1e-4)
+    assert repr(luck.success_rate([False] * 200)) == "0 of 200 (0%; likely 0% to 2%)"
