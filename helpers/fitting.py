@@ -1,0 +1,187 @@
+"""Fit a curve to a learner's points without any tuning, and answer in their units."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.polynomial import Polynomial
+from numpy.typing import ArrayLike
+
+from helpers import training
+from helpers.backend import keras
+from helpers.progress import progress
+from helpers.scaling import Scale, how_to_call, in_learners_units
+from helpers.training.checks import whole_number
+from helpers.widths import FOLDS, NEVER_HELD_OUT, Network, try_widths
+
+LEAST_POINTS = 5
+Curve = Network | Polynomial
+
+
+@dataclass(repr=False, eq=False)
+class Fit:
+    """`errors` has the root mean squared miss on held-out points, in y's units, for each width.
+
+    Width 0 is the straight line.
+    """
+
+    width: int
+    errors: dict[int, float]
+    x_scale: Scale
+    y_scale: Scale
+    _curves: dict[int, Curve]
+    _x: np.ndarray
+
+    @property
+    def held_out_error(self) -> float:
+        return self.errors[self.width]
+
+    @property
+    def line_error(self) -> float:
+        return self.errors[0]
+
+    def __repr__(self) -> str:
+        line = f"{self.line_error:.3g} for a straight line"
+        if not self.width:
+            return f"No network beat a line.\nTypical miss on held-out points: {line}."
+        return (
+            f"A network with {self.width} hidden neuron{'s' * (self.width > 1)} did best.\n"
+            f"Typical miss on held-out points: {self.held_out_error:.3g}, against {line}."
+        )
+
+    def predict(self, x: ArrayLike) -> np.ndarray:
+        """The fitted y for each x, in the shape of x."""
+        return self._answers(self.width, x)
+
+    def line(self, x: ArrayLike) -> np.ndarray:
+        """The same for the best straight line."""
+        return self._answers(0, x)
+
+    def _answers(self, width: int, x: ArrayLike) -> np.ndarray:
+        return self.y_scale.from_unit(self._curves[width](self.x_scale.to_unit(_numbers("x", x))))
+
+    @property
+    def how_to_call(self) -> str:
+        """Python that gets y from `model` and a NumPy array `x`."""
+        return how_to_call(self.x_scale, self.y_scale)
+
+    @cached_property
+    def quiet_model(self) -> keras.Model:
+        """`model` without the warning, for callers that pass on the caveat themselves."""
+        network = _as_keras(self._curves[self.width])
+        return in_learners_units(network, self.x_scale, self.y_scale, from_origin=True)
+
+    @cached_property
+    def model_caveat(self) -> str:
+        """How `model.predict(x)` departs from `predict(x)`, or "" if it agrees at the data."""
+        x = self._x[:: 1 + len(self._x) // 10_000]
+        answers = training.predict(self.quiet_model, x - self.x_scale.origin).astype(float)
+        gap = np.abs(answers + self.y_scale.origin - self.predict(x)).max()
+        remarks = []
+        if self.x_scale.origin or self.y_scale.origin:
+            remarks.append(f"Call the model as {self.how_to_call}.")
+        if gap > 1e-3 * self.y_scale.spread:
+            remarks.append(f"The model's answers differ from the fitted curve by up to {gap:.2g}.")
+        cause = "Keras keeps about 7 digits, which is too few for these values."
+        return " ".join([cause, *remarks]) if remarks else ""
+
+    @property
+    def model(self) -> keras.Model:
+        """A plain Keras model in the learner's units. It warns if it has a `model_caveat`."""
+        if self.model_caveat:
+            warnings.warn(self.model_caveat, stacklevel=2)
+        return self.quiet_model
+
+
+def _as_keras(curve: Curve) -> keras.Model:
+    if isinstance(curve, Network):
+        hidden = [keras.layers.Dense(len(curve.w), activation="tanh")]
+        weights = [[curve.w], curve.b, curve.s_level[:, None], [curve.output_bias]]
+    else:
+        hidden, weights = [], [[curve.coef[1:]], curve.coef[:1]]
+    model = keras.Sequential([keras.Input((1,)), *hidden, keras.layers.Dense(1)])
+    model.set_weights([np.array(weight) for weight in weights])
+    return model
+
+
+def _numbers(name: str, values: ArrayLike) -> np.ndarray:
+    try:
+        array = np.ma.asarray(values)
+        if array.dtype.kind in "Mmc":  # NumPy would turn these into numbers without a word.
+            raise TypeError(f"it holds {array.dtype}")
+        return np.asarray(array.astype(np.float64).filled(np.nan))
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"{name} must be real numbers ({error}). read_xy turns text and dates into numbers."
+        ) from None
+
+
+def _column(name: str, values: ArrayLike) -> np.ndarray:
+    array = _numbers(name, values)
+    if np.squeeze(array).ndim > 1:
+        raise ValueError(f"{name} must be one column of numbers, but has shape {array.shape}.")
+    if (gaps := np.flatnonzero(~np.isfinite(array))).size:
+        raise ValueError(
+            f"{name} has a missing (NaN) or infinite value at position {gaps[0]}. "
+            "Leave that point out."
+        )
+    return array.ravel()
+
+
+def _points(x: ArrayLike, y: ArrayLike, random: np.random.Generator) -> np.ndarray:
+    """Checked x and y, sorted by x in a way that does not depend on the order they came in."""
+    x, y = _column("x", x), _column("y", y)
+    if len(x) != len(y):
+        raise ValueError(f"x has {len(x)} values, but y has {len(y)}.")
+    if len(x) < LEAST_POINTS:
+        raise ValueError(
+            f"Too few points: there are {len(x)}, and it takes at least {LEAST_POINTS} "
+            "to fit some and hold out others."
+        )
+    if x.min() == x.max():
+        raise ValueError(f"x is constant: always {x[0]:.12g}. Choose a column that varies as x.")
+    points = np.column_stack([x, y])[np.lexsort([y, x])]
+    new_x, new_y = np.vstack([[True, True], points[1:] != points[:-1]]).T
+    if new_x.sum() >= LEAST_POINTS and not (new_y & ~new_x).any():
+        points = points[new_x]  # A point is not held out if an exact copy of it is trained on.
+    return points[np.lexsort([random.random(len(points)), points[:, 0]])].T
+
+
+def _folds(count: int, random: np.random.Generator) -> np.ndarray:
+    """Deal neighbours into different folds. The two ends stay in, or we would test beyond them."""
+    deals = random.permuted(np.tile(np.arange(FOLDS), (count // FOLDS + 1, 1)), axis=1)
+    return np.concatenate([[NEVER_HELD_OUT], deals.ravel()[: count - 2], [NEVER_HELD_OUT]])
+
+
+def _line(x: np.ndarray, y: np.ndarray) -> Polynomial:
+    return Polynomial(np.linalg.lstsq(np.column_stack([np.ones(len(x)), x]), y)[0])
+
+
+def _held_out_error(
+    curves: Sequence[Curve], x: np.ndarray, y: np.ndarray, fold: np.ndarray
+) -> float:
+    misses = [curves[k](x[fold == k]) - y[fold == k] for k in range(FOLDS)]
+    return float(np.sqrt(np.mean(np.concatenate(misses) ** 2)))
+
+
+def fit_curve(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Fit:
+    """Scale the points, choose a width on held-out ones, and fit that width to all of them.
+
+    Each fifth of the points is held out in turn. If no network beats a line, the fit is that line.
+    """
+    random = np.random.default_rng(whole_number("seed", seed, 0))
+    x, y = _points(x, y, random)
+    x_scale, y_scale = Scale.of(x), Scale.of(y)
+    unit_x, unit_y, fold = x_scale.to_unit(x), y_scale.to_unit(y), _folds(len(x), random)
+    curves: dict[int, Sequence[Curve]] = {
+        0: [_line(unit_x[fold != k], unit_y[fold != k]) for k in range(FOLDS + 1)]
+    }
+    with progress() as report:
+        curves |= try_widths(unit_x, unit_y, fold, random, report)
+        errors = {n: _held_out_error(each, unit_x, unit_y, fold) for n, each in curves.items()}
+    # The small charge for each neuron settles ties, and mere rounding, for the simpler curve.
+    width = min(errors, key=lambda n: errors[n] + 1e-9 * n)
+    errors = {n: error * y_scale.spread for n, error in errors.items()}
+    return Fit(width, errors, x_scale, y_scale, {n: curves[n][-1] for n in (0, width)}, x)
