@@ -1,0 +1,110 @@
+"""Chapter 3's exercises."""
+
+from typing import Any
+
+import numpy as np
+
+from helpers import data
+from helpers.exercises import Exercise, Wrong, number, numbers
+
+_CORNERS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
+_XOR = np.array([0, 1, 1, 0])
+_NAND = np.array([1, 1, 1, 0])
+
+
+def _worst_corner(answers: np.ndarray, targets: np.ndarray) -> str:
+    worst = np.argmax(abs(answers - targets))
+    x1, x2 = _CORNERS[worst]
+    return f"At ({x1}, {x2}) it answers {answers[worst] + 0:.3g}, and {targets[worst]} is wanted."
+
+
+def _judge_nand_gate(w1: Any, w2: Any, b: Any) -> str:
+    answers = data.sigmoid(_CORNERS @ [number(w1, "w1"), number(w2, "w2")] + number(b, "b"))
+    misses, worst = abs(answers - _NAND), _worst_corner(answers, _NAND)
+    if misses.min() > 0.5:
+        raise Wrong("That is AND. NAND has the same line, with yes and no on opposite sides.")
+    if misses.max() >= 0.5:
+        raise Wrong(f"{worst} The line has to cut (1, 1) off from the other three corners.")
+    if misses.max() > 0.1:
+        raise Wrong(f"The line is right, but the step is too gentle. {worst}")
+    return "Every other gate, XOR included, can be wired together from copies of this one."
+
+
+def _solve_nand_gate() -> tuple[float, float, float]:
+    my_w1 = -10
+    my_w2 = -10
+    my_b = 15  # outweighs one input, but not both
+    return my_w1, my_w2, my_b
+
+
+nand_gate = Exercise(
+    _judge_nand_gate,
+    _solve_nand_gate,
+    [
+        "Start from an AND neuron. What happens to its answers if z changes sign?",
+        "Flip the signs of both weights and the bias. Multiply all three to sharpen the step.",
+    ],
+)
+
+
+def _judge_relu_xor(first: Any, second: Any, s_levels: Any) -> str:
+    neurons = np.array([numbers(first, 3, "my_first"), numbers(second, 3, "my_second")])
+    heights = numbers(s_levels, 2, "my_s_levels")
+    z = _CORNERS @ neurons[:, :2].T + neurons[:, 2]
+    answers = np.maximum(0, z) @ heights
+    if np.allclose(answers, _XOR, atol=0.01):
+        return "So two ReLUs are enough for XOR. The hard part is finding them by training."
+    for name, dead in zip(["first", "second"], (z <= 0).all(axis=0), strict=True):
+        if dead:
+            raise Wrong(f"Your {name} neuron is dead: its z is 0 or less at every corner.")
+    if (z >= 0).all():
+        raise Wrong("No z is ever negative, so the ReLUs bend nothing, and no line gives XOR.")
+    raise Wrong(_worst_corner(answers, _XOR))
+
+
+def _solve_relu_xor() -> tuple[list[int], list[int], list[int]]:
+    my_first = [1, 1, 0]  # counts the ones: 0, 1, 1, 2
+    my_second = [1, 1, -1]  # notices a second one: 0, 0, 0, 1
+    my_s_levels = [1, -2]
+    return my_first, my_second, my_s_levels
+
+
+relu_xor = Exercise(
+    _judge_relu_xor,
+    _solve_relu_xor,
+    [
+        "relu(x1 + x2) gives 0, 1, 1, 2, which is wrong only at the last corner.",
+        "Find a second neuron that gives 0, 0, 0, 1. How much of it must you take away?",
+    ],
+)
+
+
+def _judge_reliable_relu(runs: Any) -> str:
+    if not hasattr(runs, "final_loss"):
+        raise Wrong("Hand over what try_seeds returns: all the runs, not one model or a rate.")
+    hidden = next(layer for layer in runs.model.layers if layer.weights)
+    if getattr(getattr(hidden, "activation", None), "__name__", "") != "relu":
+        raise Wrong('Keep ReLU in the first layer: hidden="relu".')
+    solved = np.all(abs(runs.predict(_CORNERS) - _XOR) < 0.5, axis=1)
+    count = f"{solved.sum()} of {len(solved)} starts succeed"
+    if solved.mean() < 0.95:
+        raise Wrong(f"{count}. Think of all three faults: dead neurons, no spares, slow updates.")
+    if len(solved) < 100:
+        raise Wrong(f"{count}, but that could be luck. Try at least 100.")
+    return f"{count}. ReLU does well where the network can spare a few dead neurons."
+
+
+def _solve_reliable_relu(try_seeds: Any = None) -> Any:
+    # No lone ReLU that everything must pass through, and plenty of spares in the hidden layer.
+    my_runs = try_seeds(out=None, width=16, learning_rate=0.5)
+    return my_runs
+
+
+reliable_relu = Exercise(
+    _judge_reliable_relu,
+    _solve_reliable_relu,
+    [
+        "Which single neuron stops everything if it dies? It need not be a ReLU.",
+        "Set out=None and learning_rate=0.5. Some hidden neurons will still die, so add spares.",
+    ],
+)

@@ -1,0 +1,172 @@
+"""What chapter 3's prose claims, and how its exercises answer."""
+
+import itertools
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from helpers import plots, training
+from helpers.exercises.xor import nand_gate, reliable_relu, relu_xor
+from tests.chapter_run import EveryChapter
+
+ALIVE = "no neuron is dead"
+
+
+class TestChapter(EveryChapter):
+    pass
+
+
+def test_the_bias_alone_turns_and_into_or(chapter):
+    gate = chapter.find_panel("two inputs")
+    assert "AND: 4 of 4" in gate.live.caption
+    assert "OR: 2 of 4" in gate.set("gate", "OR")
+    for b, right in [(-4.1, 2), (-3.9, 4), (-0.1, 4), (0.1, 3)]:
+        assert f"OR: {right} of 4" in gate.set("bias b", b)
+    gate.set("bias b", -6)
+    gate.set("gate", "AND")
+
+
+def test_one_neuron_gets_at_most_three_corners_of_xor(chapter):
+    settings = np.array(list(itertools.product(np.linspace(-10, 10, 21), repeat=3)))
+    answers = chapter.neuron(*chapter.corners.T, *settings.T[..., None])
+    assert (abs(answers - chapter.y) < 0.5).sum(axis=1).max() == 3
+
+
+@pytest.mark.parametrize("yes", [[0, 1, 1, 0], [1, 0, 0, 1], [0, 0, 0, 1], [1, 1, 1, 1], [0] * 4])
+def test_the_shading_covers_the_corners_that_say_yes(chapter, yes):
+    nearest = (chapter.plane > 0.5) @ [2, 1]
+    ax = plots.axes()
+    chapter.shade(ax, np.array(yes, float)[nearest])
+    covered = [
+        any(patch.get_path().contains_point(corner) for patch in ax.patches)
+        for corner in chapter.corners
+    ]
+    assert covered == yes
+
+
+def test_the_hidden_layer_merges_two_corners_until_it_is_too_gentle(chapter):
+    def xor(points, w):
+        return chapter.output_neuron(*chapter.hidden_layer(*points.T, w), w)
+
+    seen = np.column_stack(chapter.hidden_layer(*chapter.corners.T))
+    assert seen == approx(np.array([[0, 0], [1, 0], [1, 0], [1, 1]]), abs=0.01)
+    assert xor(chapter.corners, 10) == approx(chapter.y, abs=0.01)
+    assert list(xor(chapter.corners, 2.3) > 0.5) == list(chapter.y)
+    assert xor(chapter.plane, 2.1).max() < 0.5
+
+
+def test_only_a_steep_centred_sigmoid_keeps_signals_apart(chapter):
+    def ends(a, centre, length):
+        return [chapter.chain(signal, a, centre, length)[-1] for signal in (1, 0)]
+
+    assert chapter.sharpened(chapter.corners.sum(axis=1)) == approx([0, 1, 1, 1], abs=0.1)
+    assert ends(1, 0, 1) == approx([0.73, 0.5], abs=0.005)
+    assert ends(1, 0, 4) == approx([0.66, 0.66], abs=0.005)
+    assert ends(5, 0.5, 20) == approx([0.86, 0.14], abs=0.005)
+    assert ends(5, 0.5, 1000) == approx([0.86, 0.14], abs=0.005)
+    assert np.ptp(ends(3.9, 0.5, 1000)) < 0.001 and np.ptp(ends(4.1, 0.5, 1000)) > 0.2
+    assert np.ptp(ends(3, 0.5, 20)) < 0.01 and np.ptp(ends(5, 0.6, 20)) < 0.01
+
+
+def test_one_neuron_learns_the_sharpened_sigmoid(chapter):
+    w, b, s_level = (weight.item() for weight in chapter.step_model.get_weights())
+    assert (w, -b / w, s_level) == approx((5, 0.5, 1), rel=0.08)
+    assert np.mean(chapter.step_runs.final_loss < 0.001) > 0.95
+
+
+def test_the_first_network_can_do_xor_and_almost_never_learns_it(chapter):
+    model = chapter.build_xor()
+    assert [layer.count_params() for layer in model.layers] == [6, 3, 2]
+    by_hand = [[[1, 1], [1, 1]], [0, -1], [[1], [-2]], [0], [[10]], [-5]]
+    model.set_weights([np.array(each, float) for each in by_hand])
+    assert training.predict(model, chapter.corners) == approx(chapter.y, abs=0.01)
+    assert abs(training.predict(chapter.model, chapter.corners) - chapter.y).max() > 0.5
+    assert len(chapter.first_solved) == 200 and chapter.first_solved.mean() < 0.04
+    assert chapter.first_runs.final_loss.min() > 0.08
+
+
+def test_dead_neurons_are_behind_most_failures(chapter):
+    at_start, at_end = np.array(chapter.at_start) != ALIVE, np.array(chapter.at_end) != ALIVE
+    assert at_end[~chapter.first_solved].mean() == approx(0.7, abs=0.1)
+    assert at_start[at_end].mean() > 0.75
+    assert at_end[at_start].all() and not chapter.first_solved[at_end].any()
+    assert np.median(chapter.first_runs.final_loss[~at_end]) > 0.2
+    assert at_end[chapter.ranking[100:]].mean() > 0.85
+
+
+def test_a_dead_out_neuron_only_guesses(chapter):
+    runs, dead = chapter.first_runs, np.array(chapter.at_end) == "the out neuron is dead"
+    assert np.ptp(chapter.first_answers[dead], axis=1) == approx(0, abs=1e-6)
+    assert chapter.first_answers[dead] == approx(0.5, abs=0.03)
+    assert runs.final_loss[dead] == approx(0.25, abs=0.002)
+    both_negative = (runs.start.weights[2] < 0).all(axis=(1, 2))
+    assert both_negative.mean() == approx(0.25, abs=0.09) and dead[both_negative].all()
+    assert np.array_equal(runs.weights[2][both_negative], runs.start.weights[2][both_negative])
+
+
+@pytest.mark.parametrize("reason", ["the out neuron is dead", "a hidden neuron is dead"])
+def test_a_bad_start_is_reported_as_stuck_with_the_reason(chapter, reason):
+    browser, seed = chapter.find_panel("One run at a time"), chapter.at_end.index(reason)
+    caption = browser.set("rank (1 is best)", list(chapter.ranking).index(seed) + 1)
+    assert f"Seed {seed}:" in caption and f"Stuck: {reason}" in caption
+    assert "✕" in browser.live.frame
+    browser.set("rank (1 is best)", 1)
+
+
+def test_the_repair_needs_all_three_changes(chapter):
+    *before, repaired = (chapter.solved(runs).mean() for runs in chapter.trials.values())
+    assert max(before) < 0.15 and repaired >= 0.95
+    assert chapter.solved(chapter.undone["but ReLUs again"]).mean() < 0.4
+    assert chapter.solved(chapter.undone["but width 2 again"]).mean() == approx(2 / 3, abs=0.13)
+
+
+def test_the_replay_goes_from_guessing_to_xor(chapter):
+    assert chapter.run_losses[0] == approx(0.25, abs=0.04) and chapter.run_losses[-1] < 0.01
+    assert "4 of 4" in chapter.find_panel("at one epoch").live.caption
+
+
+def test_the_last_neuron_does_not_learn_the_sharpened_sigmoid(chapter):
+    w, b = (weights.ravel() for weights in chapter.repaired.weights[-2:])
+    assert np.mean((abs(w) > 1) & (abs(w) < 5)) > 0.95
+    assert np.median(abs(b / w)) < 0.2
+    assert np.mean(w < 0) == approx(0.5, abs=0.15)
+    assert abs(chapter.learnt["best first network"][-2].item()) < 2
+
+
+def test_out_and_sig_can_trade_scale_and_sign(chapter):
+    model = chapter.build_xor(**chapter.no_relu, width=4)
+    factors = [1, 1, -2, -2, -0.5, 1]
+    model.set_weights([k * w for k, w in zip(factors, chapter.run.weights_of(-1), strict=True)])
+    same = chapter.run.predict(chapter.corners, -1)
+    assert training.predict(model, chapter.corners) == approx(same, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "exercise, answer, words",
+    [
+        (nand_gate, (np.array([-6]), [-9], 12.0), "Right"),
+        (nand_gate, (10, 10, -15), "That is AND"),
+        (nand_gate, (-10, -10, 5), "cut (1, 1) off"),
+        (nand_gate, (-1, -1, 1.5), "too gentle"),
+        (nand_gate, (0, 0, 0), "cut (1, 1) off"),
+        (nand_gate, ("ten", 1, 1), "w1 should be made of numbers"),
+        (relu_xor, ([1, -1, 0], (-1, 1, 0), np.ones((2, 1))), "Right"),
+        (relu_xor, ([1, 1, -1], [1, 1, 0], [-2, 1]), "Right"),
+        (relu_xor, ([1, 1, 0], [1, 1, -1], [1, -1]), "At (1, 1) it answers 1, and 0 is wanted"),
+        (relu_xor, ([1, 1, 0], [1, 1, -2], [1, -2]), "second neuron is dead"),
+        (relu_xor, ([1, 0, 0], [0, 1, 0], [1, 1]), "bend nothing"),
+        (relu_xor, ([1, 1], [1, 1, -1], [1, -2]), "my_first should be 3 numbers"),
+    ],
+)
+def test_answers(exercise, answer, words):
+    assert words in repr(exercise.check(*answer))
+
+
+def test_training_answers(chapter):
+    assert "try_seeds returns" in reliable_relu.check(chapter.model).text
+    assert "Keep ReLU" in reliable_relu.check(chapter.repaired).text
+    assert "three faults" in reliable_relu.check(chapter.undone["but ReLUs again"]).text
+    other = {"out": None, "width": 24, "learning_rate": 0.3}
+    assert "could be luck" in reliable_relu.check(chapter.try_seeds(3, **other)).text
+    assert reliable_relu.check(chapter.try_seeds(**other)).status == "Right"
