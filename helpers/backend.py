@@ -1,5 +1,7 @@
 """Plain Keras, set to run on JAX in float32 whatever the learner's own settings name."""
 
+import gc
+
 from helpers.progress import progress
 
 __all__ = ["jax", "keras"]
@@ -24,3 +26,5 @@ if keras.backend.backend() != "jax":
     )
 keras.config.set_floatx("float32")
 keras.config.set_dtype_policy("float32")
+# Otherwise each full garbage collection walks all of Keras and JAX, and a drag stutters.
+gc.freeze()

@@ -107,7 +107,7 @@ def _bind(
     labelled = [control for control in controls.values() if control.has_trait("description")]
     for control in labelled:
         longest = max(len(each.description) for each in labelled)
-        control.style.description_width = f"{0.9 * longest + 1:.0f}ch"
+        control.style.description_width = f"{0.85 * longest + 3:.0f}ch"
     for control in controls.values():
         control.observe(redraw, "value")
         control._value_metadata = {"echo_update": False}  # One message fewer for every frame.
