@@ -1,0 +1,275 @@
+"""What chapter 7's prose claims, how its exercises answer, and its grid of pixels."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from helpers.data import sigmoid
+from helpers.exercises.bias_momentum_stopping import chain, rolling, smudges, strict_stop
+from helpers.pixels import PixelGrid
+from tests.chapter_run import EveryChapter
+
+FIRST, SECOND = "first run: η 0.5, μ 0.2", "second run: η 0.8, μ 0.5"
+NO_MOMENTUM = "η 1.6, no momentum"
+
+
+def medians(results):
+    return {name: np.median(counts) for name, counts in results.items()}
+
+
+def assert_same_state(one, other, tolerance):
+    for ours, theirs in zip([*one[0], *one[1]], [*other[0], *other[1]], strict=True):
+        assert ours == approx(theirs, abs=tolerance)
+
+
+class TestChapter(EveryChapter):
+    pass
+
+
+def test_an_untrained_network_answers_about_a_half(chapter):
+    before = chapter.answers(chapter.untrained, chapter.letters)
+    assert before == approx(0.5, abs=0.12) and np.ptp(before) < 0.06
+
+
+def test_the_worked_examples(chapter):
+    assert list(chapter.three_inputs @ chapter.two_neurons) == [140, -2]
+    assert (chapter.tiny_loss(1e-4) - chapter.tiny_loss(-1e-4)) / 2e-4 == approx(-0.2)
+
+
+def test_the_gradients_agree_with_nudging_and_with_keras(chapter):
+    assert len(chapter.gaps) == 56 and np.abs(chapter.gaps).max() < 1e-9
+    for theirs, ours in zip(chapter.twin.get_weights(), chapter.expected, strict=True):
+        assert theirs == approx(ours, abs=1e-6)
+
+
+@pytest.mark.parametrize("name", ["sigmoid", "tanh", "ramp"])
+@pytest.mark.parametrize("bias", [True, False])
+def test_gradients_hold_for_each_transfer_function_and_two_outputs(chapter, name, bias):
+    transfer = chapter.with_slope(chapter.TRANSFERS[name], 1.7)
+    weights, x, target = chapter.set_up(3, 4, 2, bias), np.array([1, -2, 0.5]), [0.9, 0.1]
+    gradients, _ = chapter.backpropagate(weights, x, target, transfer)
+    for matrix, gradient in zip(weights, gradients, strict=True):
+        for place in np.ndindex(matrix.shape):
+            before = chapter.backpropagate(weights, x, target, transfer)[1]
+            matrix[place] += 1e-7
+            after = chapter.backpropagate(weights, x, target, transfer)[1]
+            assert gradient[place] == approx((after - before) / 2e-7, abs=1e-5)
+
+
+def test_the_network_learns_the_letters_by_their_centre(chapter):
+    assert chapter.answers(chapter.trained, chapter.letters) == approx(chapter.targets, abs=0.03)
+    assert list(chapter.ink[:, 4]) == [1, 1, 1, 1, 0, 0, 0, 0]
+    assert np.abs(chapter.trained[0]).max(axis=1).argmax() == 4
+    switched = np.where(np.eye(9), 1 - chapter.letters[0], chapter.letters[0])
+    assert chapter.answers(chapter.trained, switched).argmin() == 4
+    drawing = chapter.find_panel("that you draw")
+    for pixel in ["row 1, column 1", "row 1, column 2", "row 1, column 3", "row 3, column 2"]:
+        caption = drawing.set(pixel, False)
+    assert caption.endswith("a T")
+
+
+def test_xor_needs_a_bias(chapter):
+    assert chapter.true_error(chapter.weights, chapter.xor) == approx(0.16, abs=0.01)
+    settings = {"learning_rate": 2, "momentum": 0}
+    assert np.isfinite(chapter.iterations_needed(chapter.xor, 3000, 30, **settings)).mean() > 0.9
+    assert np.isinf(chapter.iterations_needed(chapter.xor, 3000, 30, False, **settings)).all()
+    weights = chapter.set_up(2, 7, 1, bias=False)
+    y = chapter.answers(weights, chapter.xor[0])
+    sums = np.log(y / (1 - y))
+    assert sums + sums[::-1] == approx(weights[1].sum())
+
+
+def test_the_formula_our_code_and_keras_share_one_momentum(chapter):
+    assert chapter.roll(1, lambda w: 2 * w, 0.1, 0.9, 3)[1:] == approx([0.8, 0.46, 0.062])
+    w, optimizer = chapter.keras.Variable(1.0), chapter.keras.optimizers.SGD(0.1, momentum=0.9)
+    for expected in [0.8, 0.46, 0.062]:
+        optimizer.apply([2 * w], [w])
+        assert float(w.numpy()) == approx(expected, abs=1e-6)
+    steady = chapter.roll(0, lambda w: -1, 0.8, 0.5, 40)
+    assert steady[-1] - steady[-2] == approx(1.6)
+
+
+def test_only_momentum_gets_the_ball_to_the_star(chapter):
+    def distance(rate, momentum):
+        return np.hypot(*chapter.valley_path(rate, momentum)[-1])
+
+    assert min(distance(rate, 0) for rate in np.arange(0.05, 1.3, 0.01)) > 1.5
+    assert distance(1.1, 0) > 100
+    assert distance(0.8, 0.7) < 0.1
+    assert chapter.valley_path(0.8, 0.95)[:, 0].max() > 4
+
+
+def test_momentum_lowers_the_networks_error(chapter):
+    states = [chapter.train(chapter.start, chapter.t_or_c, 0.5, mu, 400)[0] for mu in (0, 0.5, 0.8)]
+    none, some, much = (chapter.true_error(state[0], chapter.t_or_c) for state in states)
+    assert none > 5 * some > 25 * much
+
+
+def test_the_two_runs(chapter):
+    assert len(chapter.first_errors) == 1000
+    assert len(chapter.second_errors) == approx(400, abs=30)
+    for weights, _ in [chapter.first_state, chapter.second_state]:
+        assert chapter.answers(weights, chapter.letters) == approx(chapter.targets, abs=0.06)
+
+
+def test_training_resumes_where_it_stopped(chapter):
+    assert chapter.true_error(chapter.later_state[0], chapter.t_or_c) < 0.0001
+    picks = np.random.default_rng(0)
+    half, _ = chapter.train(chapter.start, chapter.t_or_c, limit=400, seed=picks)
+    whole, _ = chapter.train(half, chapter.t_or_c, limit=600, seed=picks)
+    assert_same_state(whole, chapter.first_state, 1e-12)
+
+
+def test_short_windows_stop_too_early_and_long_ones_late(chapter):
+    assert chapter.false_stops[1] == 30
+    assert chapter.false_stops[10] > 15
+    assert chapter.false_stops[100] == 0
+    assert [chapter.default_window(limit) for limit in (50, 1000, 5000)] == [10, 100, 500]
+    assert chapter.stop_at_limit[1000] < 500 < chapter.stop_at_limit[5000] < 2000
+    assert chapter.stop_at_limit[20000] > 2000
+    assert not chapter.has_learnt([0.0] * 10, 0, 10)
+
+
+@pytest.mark.parametrize(
+    "name, bias, slope, settings",
+    [
+        ("sigmoid", True, 1, {"limit": 1234}),
+        ("sigmoid", True, 1, {"limit": 0}),
+        ("sigmoid", True, 1, {"limit": 50, "threshold": 1, "window": 100}),
+        ("sigmoid", True, 1, {"threshold": 0.001, "window": 1, "learning_rate": 1, "momentum": 0}),
+        ("sigmoid", False, 0.8, {"limit": 3000, "threshold": 0.001, "seed": 3}),
+        ("tanh", True, 0.5, {"threshold": 0.001}),
+        ("ramp", True, 2, {"threshold": 0.001}),
+        ("hard step", True, 1, {}),
+    ],
+)
+def test_the_quick_route_equals_the_plain_one(chapter, name, bias, slope, settings):
+    start, transfer = chapter.at_rest(chapter.set_up(9, 5, 1, bias)), chapter.TRANSFERS[name]
+    steeper = chapter.with_slope(transfer, slope)
+    plain = chapter.train(start, chapter.t_or_c, transfer=steeper, **settings)
+    quick = chapter.quick_train(start, chapter.t_or_c, transfer=transfer, slope=slope, **settings)
+    assert list(quick[1]) == approx(plain[1], abs=1e-4)
+    assert_same_state(quick[0], plain[0], 1e-3)
+
+
+def test_a_slope_is_larger_weights_and_a_larger_learning_rate(chapter):
+    steep = chapter.with_slope(chapter.SIGMOID, 2)
+    doubled = chapter.at_rest([2 * matrix for matrix in chapter.untrained])
+    _, errors = chapter.train(chapter.start, chapter.t_or_c, 0.5, limit=200, transfer=steep)
+    assert errors == approx(chapter.train(doubled, chapter.t_or_c, 2, limit=200)[1])
+
+
+def test_steep_functions_fail_and_the_hard_step_never_moves(chapter):
+    def finished(name, slope):
+        settings = {"transfer": chapter.TRANSFERS[name], "slope": slope}
+        return np.isfinite(chapter.iterations_needed(chapter.t_or_c, 1000, 20, **settings)).mean()
+
+    assert finished("sigmoid", 4) > 0.8 and finished("sigmoid", 8) < 0.5
+    for name in ("ramp", "tanh"):
+        assert finished(name, 1) > 0.8 and finished(name, 4) < 0.5
+    state, _ = chapter.train(chapter.start, chapter.t_or_c, transfer=chapter.TRANSFERS["hard step"])
+    assert_same_state(state, chapter.start, 0)
+
+
+def test_the_panel_can_stop_within_200_iterations_and_can_be_broken(chapter):
+    everything = chapter.find_panel("eight answers")
+    assert f"iteration {len(chapter.second_errors)}\n8 of 8" in everything.live.caption
+    assert int(everything.set("learning rate η", 5).split()[3]) < 200
+    everything.set("momentum μ", 0.95)
+    assert "Ran to the limit" in everything.set("learning rate η", 20)
+
+
+def test_larger_updates_help_on_the_letters_and_bias_does_not(chapter):
+    plain, signed = medians(chapter.on_letters), medians(chapter.on_signed_letters)
+    assert plain["without bias"] == approx(plain[FIRST], rel=0.05)
+    assert plain["η 0.8"] == approx(plain["μ 0.5"], rel=0.05)
+    assert plain["slope 2"] < plain["η 0.8"] < 0.75 * plain[FIRST]
+    assert [plain[SECOND], plain[NO_MOMENTUM]] == approx([380, 380], abs=20)
+    assert 0.5 < signed[FIRST] / plain[FIRST] < 0.56
+    assert signed[SECOND] == approx(200, abs=25)
+
+
+def test_the_map_has_diagonals_a_floor_and_a_failing_corner(chapter):
+    counts = chapter.medians
+    assert counts[1:3, 1:4] == approx(counts[0:2, 2:5], rel=0.1)
+    assert 100 < counts.min() < 200
+    assert np.isinf(counts[-2:, -1]).all()
+
+
+def test_no_pixel_gives_the_stripes_away(chapter):
+    for kind in (chapter.stripes[:6], chapter.stripes[6:]):
+        assert list(kind.sum(axis=0)) == [3] * 9
+        assert set(map(tuple, kind)) == set(map(tuple, 1 - kind))
+
+
+def test_the_stripes_need_larger_updates_and_with_signed_pixels_a_bias(chapter):
+    plain = medians(chapter.on_stripes)
+    assert plain[FIRST] / np.median(chapter.on_letters[FIRST]) == approx(8, abs=1)
+    assert plain[NO_MOMENTUM] == approx(plain[SECOND], rel=0.1)
+    assert plain[SECOND] < 0.6 * plain[FIRST]
+    assert 1.02 < plain["without bias"] / plain[FIRST] < 1.4
+    assert np.isinf(chapter.on_signed_stripes["without bias"]).all()
+    assert np.isfinite(chapter.on_signed_stripes[FIRST]).mean() > 0.9
+
+
+def test_keras_stops_at_about_the_same_time(chapter):
+    assert 8 * len(chapter.history.epoch) == approx(400, abs=50)
+    assert np.ravel(chapter.model(chapter.letters)) == approx(chapter.targets, abs=0.06)
+
+
+def nudged(w, b, x, target):
+    below, above = ((sigmoid((w + h) * x + b) - target) ** 2 / 2 for h in (-1e-4, 1e-4))
+    return (above - below) / 2e-4
+
+
+def nearest_letter(pixels):
+    turned = [np.rot90([[1, 1, 1], [0, 1, 0], [0, 1, 0]], turns).ravel() for turns in range(4)]
+    return min(np.sum((pixels > 0.5) != t) for t in turned) <= 1
+
+
+@pytest.mark.parametrize(
+    "exercise, answer, words",
+    [
+        (chain, nudged, "Right"),
+        (chain, lambda *given: -nudged(*given), "sign"),
+        (chain, lambda *given: 2 * nudged(*given), "twice"),
+        (chain, lambda w, b, x, t: nudged(w, b, x, t) / x, "gradient of b"),
+        (chain, lambda w, b, x, t: (sigmoid(w * x + b) - t) * x, "sigmoid is missing"),
+        (chain, lambda w, b, x, t: 0, "it gives 0"),
+        (rolling, np.array([[1], [0], [-0.5]]), "Right"),
+        (rolling, [1, 0.5, 0.25], "plain gradient descent"),
+        (rolling, [1, 0, 0], "still moving"),
+        (rolling, [1.5, 0.875, 0.34], "first update"),
+        (rolling, [1, 1, 1], "first is right"),
+        (strict_stop, lambda e, t, w: np.sum(np.array(e[-w:]) < t) == w, "Right"),
+        (strict_stop, lambda e, t, w: len(e) >= w and np.mean(e[-w:]) < t, "mean is low"),
+        (strict_stop, lambda e, t, w: max(e[-w:]) < t, "until the window is full"),
+        (strict_stop, lambda e, t, w: len(e) >= w and max(e) < t, "Only the last"),
+        (smudges, nearest_letter, "Right"),
+        (smudges, lambda pixels: pixels[4], "8 of them with the centre"),
+        (smudges, lambda pixels: 0.5, "clean letter"),
+    ],
+)
+def test_answers(exercise, answer, words):
+    assert words in repr(exercise.check(answer))
+
+
+def test_the_chapters_own_network_misreads_smudges(chapter):
+    verdict = smudges.check(lambda pixels: chapter.feed_forward(chapter.trained, pixels)[1])
+    assert "of the 72 smudged" in verdict.text
+
+
+def test_the_grid_and_its_buttons_follow_each_other():
+    grid, seen = PixelGrid([[1, 0], [0, 0]]), []
+    grid.observe(lambda change: seen.append(change.new), "value")
+    grid.children[1].value = True
+    grid.value = (0, 0, 1, 1)
+    assert seen == [(1, 1, 0, 0), (0, 0, 1, 1)]
+    assert [button.value for button in grid.children] == [False, False, True, True]
+    assert [bool(button.icon) for button in grid.children] == [False, False, True, True]
+
+
+@pytest.mark.parametrize("start, words", [([1, 0], "rows and columns"), ([[0.9]], "each 0 or 1")])
+def test_the_grid_rejects_what_is_not_a_picture(start, words):
+    with pytest.raises(ValueError, match=words):
+        PixelGrid(start)
