@@ -1,0 +1,190 @@
+"""Chapter 4's exercises."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from helpers import data
+from helpers.exercises import Exercise, Wrong, number, numbers, outputs
+
+
+def _judge_leaky_relu(function: Any) -> str:
+    z = np.array([-30, -2, -0.5, 0, 0.5, 3, 40])
+    for leak in (0.2, 0.01, 0.7):
+        try:
+            given = outputs(function, z.copy(), leak, count=z.size)
+        except ValueError as error:
+            if "truth value" not in str(error):
+                raise
+            raise Wrong("`if` and `max` take one number at a time. Try np.maximum.") from None
+        wanted = np.maximum(leak * z, z)
+        mix_ups = {
+            "That is a plain ReLU: negative numbers should leak through.": np.maximum(0, z),
+            "Only the negative numbers should be multiplied by leak.": leak * z,
+            "A negative number should stay negative.": abs(wanted),
+            "Use the argument leak, and not a fixed 0.2.": np.maximum(0.2 * z, z),
+        }
+        if not np.allclose(given, wanted):
+            known = [text for text, values in mix_ups.items() if np.allclose(given, values)]
+            at = np.argmin(np.isclose(given, wanted))
+            example = f"z = {z[at]:g} and leak = {leak} give {given[at]:g}, not {wanted[at]:g}."
+            raise Wrong(known[0] if known else example)
+    return "Its slope is leak on the left and 1 on the right."
+
+
+def _solve_leaky_relu() -> Callable[[np.ndarray, float], np.ndarray]:
+    def my_leaky_relu(z: np.ndarray, leak: float) -> np.ndarray:
+        return np.where(z > 0, z, leak * z)
+
+    return my_leaky_relu
+
+
+own_leaky_relu = Exercise(
+    _judge_leaky_relu,
+    _solve_leaky_relu,
+    [
+        "For a negative z, which is larger: z or leak * z? And for a positive z?",
+        "np.maximum(a, b) picks the larger of a and b at each place in an array.",
+    ],
+)
+
+
+def _judge_tent(w: Any, b: Any, s_level: Any) -> str:
+    w, b, s_level = numbers(w, 3, "w"), numbers(b, 3, "b"), numbers(s_level, 3, "s_level")
+    if not w.all():
+        raise Wrong("A neuron with w = 0 has no kink, and the tent needs three.")
+    kinks = np.sort(-b / w) + 0
+    if not np.allclose(kinks, [-1, 0, 1], atol=0.02):
+        places = ", ".join(f"{kink:.3g}" for kink in kinks)
+        raise Wrong(f"Your kinks are at -b/w = {places}. The tent's corners are at -1, 0 and 1.")
+    # The pieces are straight, so the corners and a point beyond each end settle it.
+    for x, wanted, advice in [
+        (-1, 0, "It is easiest if every ramp faces right, with a positive w."),
+        (-3, 0, "It should be flat on the left."),
+        (0, 2, "The first neuron has to climb by 2 in one unit of x."),
+        (1, 0, "The middle neuron has to cancel the climb and then turn it into a fall."),
+        (3, 0, "The last neuron has to cancel the fall."),
+    ]:
+        given = s_level @ np.maximum(0, w * x + b)
+        if abs(given - wanted) > 0.05:
+            raise Wrong(f"At x = {x} your sum is {given + 0:.3g}, not {wanted}. {advice}")
+    return "Tents side by side, each with its own height, can follow any unbroken curve."
+
+
+def _solve_tent() -> tuple[list[int], list[int], list[int]]:
+    my_w = [1, 1, 1]
+    my_b = [1, 0, -1]  # kinks at -1, 0 and 1
+    my_s_level = [2, -4, 2]  # the slope goes from 0 to 2, to -2, and back to 0
+    return my_w, my_b, my_s_level
+
+
+tent = Exercise(
+    _judge_tent,
+    _solve_tent,
+    [
+        "Take w = 1 for all three, and choose each b to put a kink at one corner.",
+        "With w = 1, s_level is the change of slope at that kink. The slopes are 0, 2, -2, 0.",
+    ],
+)
+
+
+def _judge_count(function: Any) -> str:
+    if not callable(function):
+        raise Wrong("Hand over the function itself: its name, without brackets.")
+    for sizes in ([10, 10], [20], [3, 3], [7], [4, 9, 2]):
+        weights = sum(inputs * neurons for inputs, neurons in pairwise([1, *sizes, 1]))
+        wanted = weights + sum(sizes) + 1
+        given = number(function(list(sizes)), "The function's result")
+        mix_ups = {
+            weights: " That counts the weights, but each neuron also has a bias.",
+            wanted - 1: " Is the output bias missing?",
+            wanted - 1 - sizes[-1]: " The output neuron has parameters too.",
+        }
+        if given != wanted:
+            raise Wrong(f"{sizes} gives {given:g}, not {wanted}.{mix_ups.get(round(given), '')}")
+    return "[3, 3] has only 22 parameters: two narrow layers can have fewer than one wide one."
+
+
+def _solve_count() -> Callable[[list[int]], int]:
+    def my_count(sizes: list[int]) -> int:
+        total, inputs = 0, 1
+        for neurons in [*sizes, 1]:  # the hidden layers, and then the output
+            total += neurons * (inputs + 1)
+            inputs = neurons
+        return total
+
+    return my_count
+
+
+parameter_count = Exercise(
+    _judge_count,
+    _solve_count,
+    [
+        "A layer has neurons * (inputs + 1) parameters. The output is a layer of one neuron.",
+        "Loop over the layers. Each has as many inputs as the layer before it has neurons.",
+    ],
+)
+
+
+def _judge_awkward_units(function: Any) -> str:
+    # Asking in two parts exposes scaling by the mean or range of the question itself.
+    years = np.arange(1800, 2001)
+    parts = [outputs(function, part.copy(), count=part.size) for part in np.split(years, [70])]
+    whole = outputs(function, years.copy(), count=years.size)
+    depths = 900 + 500 * data.wiggly((years - 1800) / 200)
+    error = data.mean_squared_error(whole, depths) / depths.var()
+    if abs(whole).max() < 10:
+        raise Wrong("Those answers are far too small for centimetres. Undo the scaling of y.")
+    if error > 0.25:
+        raise Wrong(
+            f"The relative error is {error:.2g}. Scale both the years and the depths for "
+            "training, and scale the years in the same way inside your function."
+        )
+    if not np.allclose(np.concatenate(parts), whole, atol=1):
+        raise Wrong(
+            "Your answer for a year depends on which other years are asked for. Scale with fixed "
+            "numbers, and not with the mean or range of the function's argument."
+        )
+    if error >= 0.02:
+        raise Wrong(
+            f"The relative error is {error:.2g}: it has the large waves, but misses ripples. "
+            "Which network and which start did best in the contest?"
+        )
+    return f"The relative error is {error:.1g}, in the lake's own units."
+
+
+def _solve_awkward_units() -> Callable[[np.ndarray], np.ndarray]:
+    from helpers import data, training
+    from helpers.backend import keras
+
+    years = np.arange(1800, 2001)
+    depths = 900 + 500 * data.wiggly((years - 1800) / 200)
+    mean, deviation = depths.mean(), depths.std()
+
+    def scale(years: np.ndarray) -> np.ndarray:
+        return (years - 1900) / 100 * 3
+
+    # build_spread([(20, "tanh")]) does much the same as the next four lines.
+    hidden = keras.layers.Dense(20, "tanh")
+    my_model = keras.Sequential([keras.Input((1,)), hidden, keras.layers.Dense(1)])
+    hidden.set_weights([np.full((1, 20), 7.0), -7 * np.linspace(-2.85, 2.85, 20)])
+    my_model.compile(keras.optimizers.Adam(0.01), "mean_squared_error")
+    training.train(my_model, scale(years), (depths - mean) / deviation, epochs=500, batch_size=20)
+
+    def my_depths(years: np.ndarray) -> np.ndarray:
+        return mean + deviation * training.predict(my_model, scale(years))
+
+    return my_depths
+
+
+awkward_units = Exercise(
+    _judge_awkward_units,
+    _solve_awkward_units,
+    [
+        "Scale the years to run from -3 to 3, and the depths as we did for y_scaled.",
+        'Take my_model = build_spread([(20, "tanh")]), and train it with training.train.',
+        "In my_depths: scale the years, predict, multiply by depths.std(), add depths.mean().",
+    ],
+)
