@@ -1,0 +1,130 @@
+"""Chapter 2's exercises."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from helpers import data
+from helpers.exercises import Exercise, Wrong, numbers, outputs
+
+_PODIUM = np.array([0, 2, 3, 1, 0])
+
+
+def _judge_podium(w: Any, b: Any, s_level: Any) -> str:
+    w, b, s_level = numbers(w, 4, "w"), numbers(b, 4, "b"), numbers(s_level, 4, "s_level")
+    # A row for each level, from 0.1 after its jump to 0.1 before the next.
+    x = np.arange(-1, 4)[:, None] + np.linspace(0.1, 0.9, 17)
+    curve = data.sigmoid(x[..., None] * w + b) @ s_level
+    misses = abs(curve - _PODIUM[:, None])
+    if misses.max() <= 0.05:
+        return "Two steps up and two steps down."
+    if not w.all():
+        raise Wrong("A neuron with w = 0 makes no step, and the podium needs all four.")
+    positions = -b / w + 0
+    if np.allclose(np.sort(-positions), range(4), atol=0.05):
+        raise Wrong("Your steps sit at 0, -1, -2 and -3. The position is -b/w: mind the sign.")
+    if not np.allclose(np.sort(positions), range(4), atol=0.05):
+        found = ", ".join(f"{position:.3g}" for position in positions)
+        raise Wrong(f"Your steps sit at -b/w = {found}. The jumps are at 0, 1, 2 and 3.")
+    # The levels that these steps would reach if they were perfectly sharp.
+    levels = (x[:, 8:9] * w + b > 0) @ s_level
+    if abs(levels - _PODIUM).max() > 0.05:
+        found = ", ".join(f"{level:.3g}" for level in levels)
+        raise Wrong(
+            f"Your levels are {found}, and should be 0, 2, 3, 1, 0. The shares add up, so a "
+            "height is the change from one level to the next."
+        )
+    raise Wrong(f"Too gentle: it misses by {misses.max():.2f}. Scale up w and b together.")
+
+
+def _solve_podium() -> tuple[list[int], list[int], list[int]]:
+    my_w = [100, 100, 100, 100]
+    my_b = [0, -100, -200, -300]  # -w · position
+    my_s_level = [2, 1, -2, -1]  # the changes: 0 to 2, 2 to 3, 3 to 1, 1 to 0
+    return my_w, my_b, my_s_level
+
+
+podium = Exercise(
+    _judge_podium,
+    _solve_podium,
+    [
+        "Put one steep neuron on each jump: choose a large w, and then b = -w · position.",
+        "A height is the size of the jump, not the level after it. From 3 down to 1 it is -2.",
+    ],
+)
+
+
+def _judge_heights(function: Any) -> str:
+    for levels in ([2.0, 5, 4, 4, -1], [-1.5, 0.5], [3.0]):
+        answer = function(np.array(levels)) if callable(function) else None
+        if np.ndim(answer) and np.size(answer) == len(levels) - 1:
+            raise Wrong("One height is missing: the first step climbs from 0 to the first level.")
+        heights = outputs(function, np.array(levels), count=len(levels))
+        reached = np.cumsum(heights)
+        if not np.allclose(reached, levels):
+            raise Wrong(
+                f"For the levels {levels} you give the heights {heights.round(3).tolist()}. "
+                f"Added up one by one, those reach {reached.round(3).tolist()}."
+            )
+    return "Added up one by one, your heights give the levels back."
+
+
+def _solve_heights() -> Callable[[np.ndarray], np.ndarray]:
+    def my_heights(levels: np.ndarray) -> np.ndarray:
+        levels_before = np.append(0, levels[:-1])
+        return levels - levels_before
+
+    return my_heights
+
+
+heights_from_levels = Exercise(
+    _judge_heights,
+    _solve_heights,
+    [
+        "Each height is a level minus the level before it. Before the first comes 0.",
+        "levels[:-1] is every level but the last, and np.append(0, ...) puts a 0 in front.",
+    ],
+)
+
+
+def uneven_data() -> data.Examples:
+    """500 points of a staircase that goes up at x = 7, down at 27 and up at 34."""
+    x = np.arange(500) / 10
+    return x, 1.0 * (x >= 7) - 1.5 * (x >= 27) + (x >= 34)
+
+
+def _judge_uneven_stairs(model: Any) -> str:
+    if not hasattr(model, "get_weights"):
+        raise Wrong("Hand over the Keras model itself, not its builder or the result of training.")
+    x, y = uneven_data()
+    loss = data.mean_squared_error(numbers(model(x[:, None]), x.size, "The model's answer"), y)
+    if loss < 0.01:
+        return f"The loss is {loss:.2g}, so it has found all three jumps."
+    if loss < 0.04:
+        raise Wrong(f"Close: the loss is {loss:.3g}. Use a Steps layer, and train for longer.")
+    raise Wrong(
+        f"The loss is {loss:.3g}, so a jump is missing or blurred. Spread the steps over x_uneven, "
+        "which runs from 0 to 50, with some to spare, and train on x_uneven and y_uneven."
+    )
+
+
+# The arguments stand for the chapter's own names, which the pasted solution uses.
+def _solve_uneven(Steps: Any = None, spread: Any = None, build_with: Any = None) -> Any:
+    from helpers import training
+
+    x_uneven, y_uneven = uneven_data()
+    my_model = build_with(Steps(*spread(x_uneven, 20)))
+    training.train(my_model, x_uneven, y_uneven, epochs=300)
+    return my_model
+
+
+uneven_stairs = Exercise(
+    _judge_uneven_stairs,
+    _solve_uneven,
+    [
+        "build_steps() spreads its neurons from -1 to 4. These examples run from 0 to 50.",
+        "Get a new start from spread(x_uneven, 20), and hand it to Steps and then to build_with.",
+        "Train with training.train(my_model, x_uneven, y_uneven, epochs=300).",
+    ],
+)
