@@ -9,9 +9,9 @@ from helpers.lab.settings import CHOICES, LIMITS, OWN_DATA, RANGES, Settings
 from helpers.sliders import slider
 
 SETTINGS = [
-    *("activation", "neurons", "layers", "bias"),
-    *("optimizer", "learning_rate", "batch_size", "shares"),
-    *("target", "x_range", "points", "noise"),
+    *("activation", "neurons", "bias", "layers"),
+    *("optimizer", "learning_rate", "shares", "batch_size"),
+    *("target", "points", "noise", "x_range"),
 ]
 ALL = [*SETTINGS, "speed", "timeline", "save"]
 _TYPED = "formula:"
@@ -30,7 +30,7 @@ class Controls:
             for name, labels in CHOICES.items()
         } | {
             "neurons": slider(*LIMITS["neurons"], step=1, label="neurons"),
-            "layers": menu("layers", {"1 (a change restarts)": 1, "2": 2, "3": 3}),
+            "layers": menu("layers (restarts)", [1, 2, 3]),
             "bias": ipywidgets.Checkbox(description="bias input", indent=False),
             "learning_rate": slider(*LIMITS["learning_rate"], log=True, step=0.1, label="rate"),
             "batch_size": menu("batch size", [1, 4, 16, 64, 256]),
@@ -40,8 +40,9 @@ class Controls:
         }
         self.target = menu("target", [OWN_DATA] * own_data + [*RANGES, _TYPED])
         self.formula = ipywidgets.Text(
-            placeholder="or type: x sin(3x)", continuous_update=False, tooltip="formula"
+            placeholder="or a formula", continuous_update=False, tooltip="formula"
         )
+        self._last_named = self.target.value  # An emptied formula goes back to it.
         self.ends = [ipywidgets.FloatText(description=label) for label in ("x from", "to")]
         self.cells = self.simple | {
             "target": ipywidgets.HBox([self.target, self.formula]),
@@ -50,8 +51,13 @@ class Controls:
         for widget in [*self.simple.values(), self.target, self.formula, *self.ends]:
             widget.layout = {"width": "auto", "flex": "1 1 0", "min_width": "0"}
             widget.style.description_width = "68px"
-        self.target.layout.flex = "0 0 160px"
-        self.ends[0].layout.flex, self.ends[1].style.description_width = "1 1 52px", "16px"
+        for name in ("layers", "batch_size"):
+            self.simple[name].style.description_width = "105px"
+        for name in ("neurons", "learning_rate", "points", "noise"):
+            self.simple[name].style.description_width = "54px" if name != "noise" else "36px"
+        self.target.layout.flex = "0 0 165px"
+        self.ends[0].layout.flex, self.ends[1].style.description_width = "1 1 28px", "14px"
+        self.ends[0].style.description_width = "42px"
 
         def watch(widget: ipywidgets.Widget, wish: Callable[[Any], dict[str, Any]]) -> None:
             widget.observe(lambda moved: change(**wish(moved.new)), "value")
@@ -62,7 +68,7 @@ class Controls:
             self.target,
             lambda name: {"target": self.formula.value or "x sin(3x)" if name == _TYPED else name},
         )
-        watch(self.formula, lambda text: {"target": text} if text.strip() else {})
+        watch(self.formula, lambda text: {"target": text.strip() or self._last_named})
         for end in self.ends:
             watch(end, lambda _: {"x_range": [end.value for end in self.ends]})
 
@@ -76,6 +82,7 @@ class Controls:
             if _tidy(widget.value) != value:
                 widget.value = value
         named = settings.target in self.target.options
+        self._last_named = settings.target if named else self._last_named
         self.target.value = settings.target if named else _TYPED
         self.formula.value = "" if named else settings.target
         for end, value in zip(self.ends, settings.x_range, strict=True):

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 _TIMELINE_STEPS = 200
 _TRAINING_SECONDS = FRAME_SECONDS / 2
-_COLUMNS = "minmax(0, 1.3fr) minmax(0, 1.2fr) minmax(0, 1.1fr) minmax(0, 1fr)"
+_COLUMNS = "minmax(0, 31fr) minmax(0, 28fr) minmax(0, 20fr) minmax(0, 21fr)"
+_STYLE = ".neuron-lab .widget-readout{min-width:56px}.neuron-lab .slider-container{min-width:0}"
 
 
 class Panel:
@@ -73,6 +74,7 @@ class Panel:
             ipywidgets.HBox([self.message, *saves * ("save" in lab.controls)]),
         ]
         self.widget = ipywidgets.VBox(rows, layout={"max_width": f"{self.live.width}px"})
+        self.widget.add_class("neuron-lab")
         self.widget._view_count = 0  # From now on the browser counts the views.
         self.widget.observe(self._views_changed, "_view_count")
         self.refresh()
@@ -107,7 +109,8 @@ class Panel:
         self.play.description = "Pause" if self.player.running else "Start"
         accent = "border-left:4px solid #D55E00;" if notice else ""
         self.message.value = (
-            '<pre class="neuron-message" style="height:45px;margin:0;padding:0 6px;overflow:auto;'
+            f'<style>{_STYLE}</style><pre class="neuron-message" '
+            'style="min-height:45px;margin:0;padding:0 6px;word-break:normal;'
             f'font-size:12px;line-height:15px;white-space:pre-wrap;{accent}">'
             f"{html.escape(notice or lab.call)}</pre>"
         )

@@ -54,11 +54,12 @@ def _limit(ax: Axes, x: tuple[float, float], y: tuple[float, float]) -> None:
 
 def _curves(ax: Axes, state: State, shares: bool) -> None:
     examples, grid = state.examples, state.examples.grid
-    heights = [examples.measured[1], examples.held_out[1], [0] * shares]
     if examples.curve is not None:
         plots.target(ax, grid, examples.curve)
-        heights.append(examples.curve)
-    if examples.curve is None:
+        # The view ignores the noise, so that its slider needs no new background.
+        seen, room = examples.curve, 0.35
+    else:
+        seen, room = np.append(examples.measured[1], examples.held_out[1]), 0.15
         held_out = examples.held_out[:, : _DRAWN_POINTS // 4]
         plots.points(ax, *held_out, color=plots.ORANGE, mfc="white", label="held out")
     drawn = _DRAWN_POINTS if examples.curve is None else None
@@ -66,12 +67,12 @@ def _curves(ax: Axes, state: State, shares: bool) -> None:
         ax, *examples.measured[:, :drawn], ms=3.5 if len(examples.x) < 50 else 2, alpha=0.7
     )
     if shares:
+        seen = np.append(seen, 0)
         step = 3 if state.settings.neurons <= 20 else 5  # Both divide the grid up to its end.
         look = {"color": plots.GREEN, "alpha": 0.7, "label": "each neuron's share"}
         plots.bundle(ax, grid[::step], state.neuron_shares[::step].T, **look)
     plots.network(ax, grid, state.curve)
-    seen = np.concatenate(heights)
-    margin, side = 0.25 * (np.ptp(seen) or abs(seen[0]) or 1), 0.02 * np.ptp(grid)
+    margin, side = room * (np.ptp(seen) or abs(seen[0]) or 1), 0.02 * np.ptp(grid)
     _limit(ax, (grid[0] - side, grid[-1] + side), (seen.min() - margin, seen.max() + margin))
 
 

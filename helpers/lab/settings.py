@@ -8,7 +8,7 @@ from typing import Any
 MOST_NEURONS = 64
 OWN_DATA = "your data"
 RANGES = {
-    "sine": (-math.pi, math.pi),
+    "sine": (-3.14, 3.14),
     "x²": (-3.0, 3.0),
     "exp": (-3.0, 3.0),
     "|x|": (-3.0, 3.0),
@@ -24,7 +24,7 @@ LIMITS: dict[str, tuple[Any, Any]] = {
     "layers": (1, 3),
     "learning_rate": (0.0001, 10.0),
     "batch_size": (1, 256),
-    "noise": (0.0, 1.0),
+    "noise": (0.0, 0.5),
     "points": (5, 500),
     "seed": (0, 2**32 - 1),
     "speed": (1, 1_000_000),

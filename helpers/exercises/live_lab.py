@@ -1,0 +1,98 @@
+"""Chapter 5's challenges. Each judges a lab as it stands."""
+
+from typing import Any
+
+from helpers.exercises import Exercise, Wrong
+from helpers.lab import Lab
+from helpers.lab.settings import Settings
+
+
+def _require(lab: Any, **asked: Any) -> None:
+    """The lab has been trained, and on the examples that the challenge names."""
+    if not isinstance(lab, Lab):
+        raise Wrong("Hand over the lab itself: its name, without brackets.")
+    wanted = Settings().changed(**asked)
+    for name in ("target", "x_range", "points", "noise", *asked):
+        has, needs = getattr(lab.settings, name), getattr(wanted, name)
+        if has != needs:
+            raise Wrong(f"This challenge needs {name} = {needs!r}, and your lab has {has!r}.")
+    if not lab.updates:
+        raise Wrong("This lab has not been trained yet. Press Start, or call its train(updates).")
+
+
+def _reach(lab: Lab, loss: float, goal: float, name: str = "training loss") -> None:
+    if not loss < goal:
+        advice = " ".join(lab.diagnosis[:1])
+        raise Wrong(f"The {name} is {loss:.3g}, and the goal is below {goal:g}. {advice}".strip())
+
+
+def _judge_thrifty(lab: Any) -> str:
+    _require(lab, layers=1)
+    if lab.settings.neurons > 3:
+        raise Wrong(f"Your network has {lab.settings.neurons} neurons, and 3 are allowed.")
+    _reach(lab, lab.loss, 0.001)
+    return f"A loss of {lab.loss:.2g}, with neurons = {lab.settings.neurons}."
+
+
+def _solve_thrifty() -> Lab:
+    my_lab = Lab(activation="sine", neurons=3)  # the neuron's shape suits the target
+    my_lab.train(5000)
+    return my_lab
+
+
+thrifty = Exercise(
+    _judge_thrifty,
+    _solve_thrifty,
+    [
+        "Three ReLUs have too few corners. Three tanh neurons can do it, from a good start.",
+        "Which activation function already looks like the target?",
+    ],
+)
+
+
+def _judge_every_wiggle(lab: Any) -> str:
+    _require(lab, target="wiggly")
+    _reach(lab, lab.loss, 0.0002)
+    return f"A loss of {lab.loss:.2g}: it has found the small wiggles too."
+
+
+def _solve_every_wiggle() -> Lab:
+    my_lab = Lab(target="wiggly", layers=2, neurons=20)
+    my_lab.train(20_000)
+    my_lab.change(learning_rate=0.001)  # smaller updates, so that it settles
+    my_lab.train(5000)
+    return my_lab
+
+
+every_wiggle = Exercise(
+    _judge_every_wiggle,
+    _solve_every_wiggle,
+    [
+        "The large waves come quickly, and then there is a long plateau. Raise the speed.",
+        "A second layer helps. When the loss only jitters, lower the rate.",
+    ],
+)
+
+
+def _judge_stop_in_time(lab: Any) -> str:
+    _require(lab, points=20, noise=0.4, neurons=64)
+    _reach(lab, lab.held_out_loss, 0.11, "held-out loss")
+    return f"The held-out loss is {lab.held_out_loss:.3g}. The noise alone costs about 0.08."
+
+
+def _solve_stop_in_time() -> Lab:
+    my_lab = Lab(points=20, noise=0.4, neurons=64)
+    my_lab.train(5000, records=50)
+    best = min(my_lab.timeline.moments, key=lambda moment: moment.held_out_loss)
+    my_lab.rewind(best.updates)  # in the panel, drag the timeline
+    return my_lab
+
+
+stop_in_time = Exercise(
+    _judge_stop_in_time,
+    _solve_stop_in_time,
+    [
+        "Watch the dashed held-out loss, and ignore the solid one.",
+        "It is lowest early on. Drag the timeline back to there, or Reset and pause sooner.",
+    ],
+)
