@@ -45,9 +45,9 @@ class Fit:
     def __repr__(self) -> str:
         line = f"{self.line_error:.3g} for a straight line"
         if not self.width:
-            return f"No network beat a line.\nTypical miss on held-out points: {line}."
+            return f"No network clearly beat a line.\nTypical miss on held-out points: {line}."
         return (
-            f"A network with {self.width} hidden neuron{'s' * (self.width > 1)} did best.\n"
+            f"Chose a network with {self.width} hidden neuron{'s' * (self.width > 1)}.\n"
             f"Typical miss on held-out points: {self.held_out_error:.3g}, against {line}."
         )
 
@@ -108,10 +108,10 @@ def _as_keras(curve: Curve) -> keras.Model:
 
 def _numbers(name: str, values: ArrayLike) -> np.ndarray:
     try:
-        array = np.ma.asarray(values)
+        array: np.ndarray = np.ma.asarray(values)
         if array.dtype.kind in "Mmc":  # NumPy would turn these into numbers without a word.
             raise TypeError(f"it holds {array.dtype}")
-        return np.asarray(array.astype(np.float64).filled(np.nan))
+        return np.asarray(np.ma.filled(array.astype(np.float64), np.nan))
     except (TypeError, ValueError) as error:
         raise ValueError(
             f"{name} must be real numbers ({error}). read_xy turns text and dates into numbers."
@@ -169,7 +169,8 @@ def _held_out_error(
 def fit_curve(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Fit:
     """Scale the points, choose a width on held-out ones, and fit that width to all of them.
 
-    Each fifth of the points is held out in turn. If no network beats a line, the fit is that line.
+    Each fifth of the points is held out in turn. A close call goes to the narrower network,
+    and the narrowest of all is a straight line.
     """
     random = np.random.default_rng(whole_number("seed", seed, 0))
     x, y = _points(x, y, random)
@@ -181,7 +182,7 @@ def fit_curve(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Fit:
     with progress() as report:
         curves |= try_widths(unit_x, unit_y, fold, random, report)
         errors = {n: _held_out_error(each, unit_x, unit_y, fold) for n, each in curves.items()}
-    # The small charge for each neuron settles ties, and mere rounding, for the simpler curve.
-    width = min(errors, key=lambda n: errors[n] + 1e-9 * n)
+    # On few points a wide network can win by chance, so each neuron carries a small charge.
+    width = min(errors, key=lambda n: (errors[n] + 1e-9) * (1 + n / (4 * len(x))))
     errors = {n: error * y_scale.spread for n, error in errors.items()}
     return Fit(width, errors, x_scale, y_scale, {n: curves[n][-1] for n in (0, width)}, x)

@@ -4,6 +4,7 @@ import ast
 import html
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import ipywidgets
@@ -55,7 +56,8 @@ class Picker:
     """Starts with the file at `path`. `data` is always what the panel shows."""
 
     def __init__(self, path: str) -> None:
-        self._source: Callable[..., Table] = partial(read_table, path)
+        self._folder = Path.cwd()
+        self._source: Callable[..., Table] = partial(self._open, path)
         self._table: Table | None = None
         self._data: XY | None = None
         self._problem = ""
@@ -66,9 +68,11 @@ class Picker:
         def wide() -> dict[str, Any]:
             return {"layout": {"flex": "1", "width": "auto"}}
 
-        self.upload = ipywidgets.FileUpload(description="Upload a file")
+        self.upload = ipywidgets.FileUpload(
+            description="Upload a file under 10 MB", layout={"width": "230px"}
+        )
         self.path = ipywidgets.Text(
-            path, description="or name one", continuous_update=False, **wide()
+            path, description="or name it", continuous_update=False, **wide()
         )
         self.read_again = ipywidgets.Button(description="Read it", layout={"width": "80px"})
         self.pasted = ipywidgets.Textarea(
@@ -98,9 +102,6 @@ class Picker:
             raise ValueError(f"The panel has no data yet. {self._problem}")
         return self._data
 
-    def _ipython_display_(self) -> None:
-        self.show()
-
     def show(self) -> None:
         rows = [self.upload, self.path, self.read_again], [self.pasted], [self.x, self.y]
         parts = [*map(ipywidgets.HBox, (*rows, [self.options])), self.account, self._live.widget]
@@ -110,12 +111,15 @@ class Picker:
         if self.upload.value:
             file = self.upload.value[0]
             self.upload.value = ()  # Or else the same file, sent again, may not count as a change.
-            self._read(partial(parse_table, bytes(file.content), file.name))
+            self._read(partial(parse_table, bytes(file["content"]), file["name"]))
 
     def _named(self, _: object) -> None:
         # Windows puts quotes around a copied path.
         if path := self.path.value.strip().strip('"'):
-            self._read(partial(read_table, path))
+            self._read(partial(self._open, path))
+
+    def _open(self, path: str, **options: Any) -> Table:
+        return read_table(self._folder / Path(path).expanduser(), **options)
 
     def _pasted(self, _: object) -> None:
         if self.pasted.value.strip():
@@ -129,7 +133,7 @@ class Picker:
         self._say("Reading…")
         try:
             self._table = source(**self._given(_FOR_TABLE))
-        except (ValueError, TypeError) as error:
+        except (ValueError, TypeError, RuntimeError) as error:
             self._show(None, str(error))
             return
         # The same table, corrected or with other options, keeps its chosen columns.

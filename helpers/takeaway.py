@@ -2,7 +2,6 @@
 
 import html
 import itertools
-import shutil
 from os import PathLike
 from pathlib import Path
 
@@ -48,6 +47,14 @@ def save_fit(fit: Fit, data: XY, folder: str | PathLike[str] = "my-fit") -> Path
 
     If the name is taken, a number is added: nothing is ever overwritten.
     """
+    table = data.to_csv(data.x, fit.predict(data.x))
+    new = _new_folder(Path(folder).expanduser().absolute())
+    # Without a byte-order mark, Excel garbles names such as "µg".
+    (new / "predictions.csv").write_text(table, encoding="utf-8-sig")
+    try:
+        fit.quiet_model.save(new / "model.keras")
+    except ValueError as error:
+        raise ValueError(f"{new.name} holds only the predictions. {error}") from None
     script = _SCRIPT.format(
         fit=fit,
         data=data,
@@ -55,16 +62,7 @@ def save_fit(fit: Fit, data: XY, folder: str | PathLike[str] = "my-fit") -> Path
         caveat=f"\n# {fit.model_caveat}" if fit.model_caveat else "",
         ends=[float(data.x.min()), float(data.x.max())],
     )
-    table = data.to_csv(data.x, fit.predict(data.x))
-    new = _new_folder(Path(folder).expanduser().absolute())
-    try:
-        # Without a byte-order mark, Excel garbles names such as "µg".
-        (new / "predictions.csv").write_text(table, encoding="utf-8-sig")
-        (new / "predict.py").write_text(script, encoding="utf-8")
-        fit.quiet_model.save(new / "model.keras")
-    except BaseException:
-        shutil.rmtree(new, ignore_errors=True)
-        raise
+    (new / "predict.py").write_text(script, encoding="utf-8")
     return new
 
 
@@ -73,7 +71,7 @@ def show_fit(fit: Fit, data: XY) -> None:
     ax = plots.axes()
     remark = draw_data(ax, data)
     x = np.linspace(data.x.min(), data.x.max(), 1000)
-    plots.series(ax, x, fit.line(x), 0, label="straight line")
+    plots.series(ax, x, fit.line(x), 0, ls="--", label="straight line")
     if fit.width:
         plots.network(ax, x, fit.predict(x))
     live = Live(
@@ -89,7 +87,7 @@ def show_fit(fit: Fit, data: XY) -> None:
         try:
             text = f"Saved in the new folder {save_fit(fit, data).name}. {fit.model_caveat}"
         except (OSError, ValueError) as error:
-            text = f"Nothing was saved. {error}"
+            text = f"Saving did not finish: {error}"
         outcome.value = f'<span role="status">{html.escape(text)}</span>'
 
     button.on_click(save)

@@ -1,0 +1,117 @@
+"""What chapter 8's prose claims, and how its exercises answer."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from helpers.exercises.own_data import awkward_units, flat_baseline, sensor_readings, step_year
+from tests.chapter_run import ROOT, EveryChapter
+
+
+class TestChapter(EveryChapter):
+    # Neither end of the picker's boxes is a file or an option, so both clear its picture.
+    leave_the_picture_alone = ("or name it", "options")
+
+
+def test_run_all_leaves_no_files(chapter):
+    assert not list((ROOT / "notebooks").glob("my-fit*"))
+
+
+def test_the_step_can_be_placed_by_hand(chapter):
+    year, flow = chapter.year, chapter.flow
+    levels = flow[year <= 1898].mean(), flow[year > 1898].mean()
+    assert levels == approx((1097.75, 849.97), abs=0.005)
+    caption = chapter.draw_by_hand(chapter.plots.axes(), 1898.5, 1098, -248)
+    assert float(caption.split()[-1]) == approx(126, abs=1)
+
+
+def test_on_raw_numbers_no_step_moves_and_no_run_reaches_the_data(chapter):
+    runs = chapter.raw_runs
+    curves = runs.predict(chapter.year)
+    assert np.ptp(curves, axis=1).max() < 1 and curves.max() < 650
+    assert np.median(abs(runs.weights[0] - runs.start.weights[0])) < 1e-6
+    assert runs.loss.shape[1] * len(chapter.year) / 20 == 3000
+
+
+def test_on_scaled_numbers_every_run_finds_the_step(chapter):
+    answers = chapter.unscaled(chapter.answers.ravel(), like=chapter.flow)
+    assert answers == approx([1100, 1100, 975, 850, 850], abs=35)
+    assert chapter.scaled_curves[:, 0] == approx(1100, abs=35)
+    assert chapter.scaled_curves[:, -1] == approx(850, abs=35)
+    w, b = (weight.ravel() for weight in chapter.scaled_runs.weights[:2])
+    assert chapter.unscaled(-b / w, like=chapter.year) == approx(1898.5, abs=1)
+    assert abs(w).max() / chapter.year.std() < 2  # The step placed by hand has steepness 4.
+    assert np.mean(abs(chapter.y) < 2) > 0.9
+
+
+def test_wider_networks_overfit(chapter):
+    training, held_out = (
+        np.median(list(chapter.misses[name].values()), axis=1) for name in ("training", "held-out")
+    )
+    assert held_out[:2].max() < 0.9 * chapter.line_miss
+    assert training[-2:].max() < 0.9 * training[:2].min()
+    assert held_out[-2:].min() > 1.05 * held_out[:2].max()
+    assert held_out[-2:] == approx(chapter.line_miss, rel=0.2)
+    assert np.all(held_out[:2] < training[:2]) and chapter.held_out.sum() == 33
+
+
+def test_the_printed_miss_is_that_of_the_drawn_curve(chapter):
+    rows = chapter.held_out
+    drawn = np.interp(chapter.year[rows], chapter.years, chapter.width_curves[30])
+    caption = chapter.draw_width(chapter.plots.axes(2), 30)
+    assert caption.endswith(f"held-out {chapter.typical_miss(drawn, chapter.flow[rows]):.0f}")
+
+
+def test_seeds_agree_inside_the_data_and_part_outside(chapter):
+    assert chapter.co2_fit.held_out_error < 0.5 * chapter.co2_fit.line_error
+    inside, last, truth = (
+        chapter.forecasts[:, chapter.known],
+        chapter.forecasts[:, -1],
+        chapter.co2.y,
+    )
+    assert abs(inside - chapter.past_co2).max() < 1.2
+    assert np.ptp(last) > 3 > 3 * np.ptp(inside, axis=0).max()
+    assert last.max() < truth[-1] - 5
+    assert np.all(last - chapter.forecasts[:, -6] < 0.4 * (truth[-1] - truth[-6]))
+    assert abs(chapter.co2_fit.line(2001) - truth[-1]) < np.quantile(truth[-1] - last, 0.4)
+
+
+def test_the_seasons_are_followed_but_not_continued(chapter):
+    fit, mine = chapter.fit, chapter.mine
+    assert len(mine.x) == 72 and fit.held_out_error < 0.4 * fit.line_error
+    next_year = fit.predict(mine.x[-12:] + 365)
+    assert np.corrcoef(next_year, mine.y[-12:])[0, 1] < 0.6
+
+
+def test_the_lab_has_the_chosen_data(chapter):
+    assert (chapter.lab.x_name, chapter.lab.y_name) == ("month", "CO2 (ppm)")
+
+
+def smooth(times, scale_like=None):
+    seconds, amperes = sensor_readings()
+    like = seconds if scale_like is None else scale_like
+    curve = np.polyfit((seconds - seconds.mean()) / seconds.std(), amperes, 7)
+    return np.polyval(curve, (times - like.mean()) / like.std())
+
+
+@pytest.mark.parametrize(
+    "exercise, answer, words",
+    [
+        (flat_baseline, lambda y, h: np.hypot(y[h].std(), y[h].mean() - y[~h].mean()), "Right"),
+        (flat_baseline, lambda y, h: np.mean((y[h] - y[~h].mean()) ** 2), "square root"),
+        (flat_baseline, lambda y, h: np.mean((y[h] - y.mean()) ** 2) ** 0.5, "has seen"),
+        (flat_baseline, lambda y, h: y[~h].std(), "on the training points"),
+        (flat_baseline, lambda y, h: y[h].std(), "mean of the held-out"),
+        (step_year, lambda w, b, t: [round((w * t.mean() - b * t.std()) / w)], "Right"),
+        (step_year, lambda w, b, t: -b / w, "scaled units"),
+        (step_year, lambda w, b, t: b / w * t.std() + t.mean(), "minus sign"),
+        (step_year, lambda w, b, t: 1898, "2000 to 2020"),
+        (awkward_units, lambda t: smooth(t)[:, None], "Right"),
+        (awkward_units, lambda t: smooth(t, scale_like=t), "not with their own"),
+        (awkward_units, lambda t: 1e9 * smooth(t), "Unscale"),
+        (awkward_units, lambda t: 0 * t + 4e-9, "flat"),
+        (awkward_units, lambda t: smooth(t) + 3e-10, "the goal"),
+    ],
+)
+def test_answers(exercise, answer, words):
+    assert words in repr(exercise.check(answer))
