@@ -57,7 +57,7 @@ podium = Exercise(
 
 def _judge_heights(function: Any) -> str:
     for levels in ([2.0, 5, 4, 4, -1], [-1.5, 0.5], [3.0]):
-        answer = function(np.array(levels)) if callable(function) else None
+        answer: Any = function(np.array(levels)) if callable(function) else None
         if np.ndim(answer) and np.size(answer) == len(levels) - 1:
             raise Wrong("One height is missing: the first step climbs from 0 to the first level.")
         heights = outputs(function, np.array(levels), count=len(levels))
