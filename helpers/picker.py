@@ -68,9 +68,7 @@ class Picker:
         def wide() -> dict[str, Any]:
             return {"layout": {"flex": "1", "width": "auto"}}
 
-        self.upload = ipywidgets.FileUpload(
-            description="Upload a file under 10 MB", layout={"width": "230px"}
-        )
+        self.upload = ipywidgets.FileUpload(description="Upload a file", layout={"width": "170px"})
         self.path = ipywidgets.Text(
             path, description="or name it", continuous_update=False, **wide()
         )

@@ -27,6 +27,8 @@ def _load_jupyter_server_extension(app: Any) -> None:
     # Wait for the other extensions: some, such as jupytext, replace the contents manager.
     app.io_loop.add_callback(lambda: app.contents_manager.register_pre_save_hook(_before_save))
     settings = app.web_app.settings
+    # Tornado drops a message over 10 MB without a word, and an uploaded table is one message.
+    settings.setdefault("websocket_max_message_size", 110_000_000)
     configured = settings["kernel_websocket_connection_class"]
 
     def connect(self: Any) -> Any:

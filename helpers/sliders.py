@@ -47,7 +47,10 @@ def slider(
     shared = {"value": start, "description": label}
     if log:
         ends = {"min": math.log10(low), "max": math.log10(high)}
-        return ipywidgets.FloatLogSlider(step=step or 0.01, readout_format=".3g", **ends, **shared)
+        # The browser snaps to whole steps from the low end, so make the start one of them.
+        reach, step = math.log10(start / low), step or 0.01
+        step = reach / round(reach / step) if reach >= step else step
+        return ipywidgets.FloatLogSlider(step=step, readout_format=".3g", **ends, **shared)
     if isinstance(step, int):
         return ipywidgets.IntSlider(min=low, max=high, step=step, **shared)
     step = step or 10.0 ** math.floor(math.log10((high - low) / 100))

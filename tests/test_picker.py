@@ -158,3 +158,6 @@ def test_a_real_upload_and_the_same_name_again(needs_browser, tmp_path):
         page.get_by_text("Read 3 of 3 rows from mine.csv").wait_for()
         browser.run_cell(page, 1)
         assert page.get_by_text("sum 9.5").text_content().strip() == "sum 9.5"
+        # Past the 10 MB that a stock server lets through.
+        send("t;v;remark\n" + "".join(f"{n};{n % 7};{'word ' * 200}\n" for n in range(12_000)))
+        page.get_by_text("Read 12,000 of 12,000 rows from mine.csv").wait_for()
