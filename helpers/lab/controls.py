@@ -43,7 +43,7 @@ class Controls:
             placeholder="or a formula", continuous_update=False, tooltip="formula"
         )
         self._last_named = self.target.value  # An emptied formula goes back to it.
-        self.ends = [ipywidgets.FloatText(description=label) for label in ("x from", "to")]
+        self.ends = [ipywidgets.FloatText(description=label) for label in ("from", "to")]
         self.cells = self.simple | {
             "target": ipywidgets.HBox([self.target, self.formula]),
             "x_range": ipywidgets.HBox(self.ends),
@@ -68,9 +68,19 @@ class Controls:
             self.target,
             lambda name: {"target": self.formula.value or "x sin(3x)" if name == _TYPED else name},
         )
-        watch(self.formula, lambda text: {"target": text.strip() or self._last_named})
+        watch(
+            self.formula,
+            lambda text: self._typed() if text.strip() else {"target": self._last_named},
+        )
         for end in self.ends:
-            watch(end, lambda _: {"x_range": [end.value for end in self.ends]})
+            watch(end, lambda _: self._typed())
+
+    def _typed(self) -> dict[str, Any]:
+        """The range and the formula go together, since either may be waiting for the other."""
+        formula = self.formula.value.strip()
+        return {"x_range": [end.value for end in self.ends]} | (
+            {"target": formula} if formula else {}
+        )
 
     def show(self, settings: Settings, shares: bool) -> None:
         """Make every control say what is set."""

@@ -39,7 +39,7 @@ def _idle_neurons(now: Moment, hidden: np.ndarray) -> str:
         case _:
             return ""
     count = idle.all(axis=0).sum()
-    cure = "Leaky ReLU can revive them" if name == "Dead" else "Reset with a lower learning rate"
+    cure = "Leaky ReLU can revive them" if name == "Dead" else "Add more, or Reset at a lower rate"
     text = f"{name} neurons: {count} of {hidden[0].size}. They are {how} at every example"
     return f"{text}, so they have stopped learning. {cure}." if count else ""
 
@@ -58,7 +58,7 @@ def _fitting_noise(timeline: Timeline, examples: Examples) -> str:
     if gap_matters and held_out > 1.2 * best and loss < loss_at_best:
         return (
             "Fitting the noise: the training loss fell, but the held-out loss rose. "
-            "Try fewer neurons, more points, or stopping earlier."
+            "Try stopping earlier, more points, or fewer neurons."
         )
     return ""
 
@@ -70,11 +70,13 @@ def _stuck(moments: list[Moment], examples: Examples) -> str:
         return ""
     earlier, later = map(np.median, np.array_split(losses, 2))
     good_enough = 0.01 * examples.variance + 1.3 * examples.noise_variance
-    if min(later, losses[-1]) < good_enough or later < 0.95 * earlier:
+    if min(later, losses[-1]) < good_enough:
         return ""
-    low, high = np.percentile(losses, [10, 90])
-    if high > 2 * low:
-        return "Jumping about: the loss goes up as often as down. Lower the learning rate."
+    changes = np.diff(np.log(np.add(losses, good_enough)))
+    if np.mean(changes > 0.25) >= 0.2 and later > 0.5 * earlier:
+        return "Jumping about: the loss keeps leaping back up. Lower the learning rate."
+    if later < 0.95 * earlier:
+        return ""
     if examples.curve is None:
         advice = "Noise may be all that is left; if not, try more neurons."
     else:

@@ -101,6 +101,7 @@ class Panel:
         if self._shown != (lab.settings, lab.shares):
             self._shown = lab.settings, lab.shares
             self.controls.show(lab.settings, lab.shares)
+        self.timeline.disabled = not (self.player.running or line.moments[-1].updates)
         if self.player.running:
             self.timeline.value = _TIMELINE_STEPS
         elif self._scrubbed is not line.now:  # Never pull the handle from under the mouse.

@@ -11,8 +11,7 @@ from helpers.lab.state import State
 from helpers.lab.timeline import Timeline
 
 DESCRIPTION = (
-    "Left: the target and the network's curve. Middle: its weights, solid if positive and dashed "
-    "if negative. Right: its loss so far, with a dotted upright at each change."
+    "The curve, the weights (dashed if negative), and the loss with a mark at each change."
 )
 _DRAWN_NEURONS, _DRAWN_POINTS = 6, 250
 _SHORT = {"learning_rate": "rate", "batch_size": "batch", "x_range": "range"}
@@ -39,7 +38,9 @@ def draw(ax: list[Axes], state: State, shares: bool) -> str:
     _diagram(ax[1], state)
     _losses(ax[2], state.timeline)
     examples = state.examples
-    caption = f"{state.updates:,} updates, training loss {state.loss:.3g}"
+    caption = (
+        f"{state.updates:,} update{'s' * (state.updates != 1)}, training loss {state.loss:.3g}"
+    )
     if examples.held_out.size:
         caption += f", held-out loss {state.held_out_loss:.3g}"
     if len(examples.x) > examples.measured.shape[1] and state.own is not None:
@@ -86,7 +87,7 @@ def _diagram(ax: Axes, state: State) -> None:
     ]
     plots.diagram(ax, levels, ["x", "1"][: len(first)])
     depth = len(kernels)
-    _limit(ax, (-0.15 * depth, 1.15 * depth), (-0.62, 0.55))
+    _limit(ax, (-0.2 * depth, 1.2 * depth), (-0.62, 0.55))
     plots.note(ax, depth, 0, "y")
     name = "-".join(map(str, [1, *[settings.neurons] * settings.layers, 1]))
     partly = f", {_DRAWN_NEURONS} drawn" if settings.neurons > _DRAWN_NEURONS else ""
@@ -97,8 +98,10 @@ def _losses(ax: Axes, timeline: Timeline) -> None:
     updates, loss, held_out, variance = np.array(
         [(m.updates, m.loss, m.held_out_loss, m.variance) for m in timeline.moments]
     ).T
-    low = 10.0 ** (round(math.log10(variance.min())) - 5)
-    high = 10.0 ** (round(math.log10(variance.max())) + 1.5)
+    # Noise keeps the held-out loss high, and its rise is easier to see on a shorter scale.
+    decades = 3 if all(moment.settings.noise >= 0.2 for moment in timeline.moments) else 5
+    low = 10.0 ** (round(math.log10(variance.min())) - decades)
+    high = 10.0 ** (round(math.log10(variance.max())) + decades / 4)
     _limit(ax, (0, 1), (low, high))
     longest = max(100, updates[-1], *(curve[0, -1] for curve in timeline.abandoned))
     power = 10 ** math.floor(math.log10(longest))

@@ -23,6 +23,7 @@ def resized(settings: Settings, examples: Examples, old: Arrays, updates: int = 
         new = np.arange(len(before[2 * layer + 1]), len(bias))
         if layer:
             limit = np.sqrt(6 / sum(kernel.shape))  # As Keras does.
+            limit *= 0.3 if layer == settings.layers else 1  # The curve starts in the picture.
             kernel[:, new] = random.uniform(-limit, limit, (len(kernel), len(new)))
         else:
             kernel[:, new] = random.uniform(0.5, 2, len(new)) * random.choice([-1, 1], len(new))

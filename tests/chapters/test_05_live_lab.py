@@ -1,0 +1,154 @@
+"""What chapter 5's prose claims, and how its challenges answer."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from helpers.exercises.live_lab import every_wiggle, stop_in_time, thrifty
+from helpers.lab import Lab
+from tests.chapter_run import EveryChapter
+
+SEEDS = range(7)
+
+
+class TestChapter(EveryChapter):
+    # These act on training, and the panels have not been started.
+    leave_the_picture_alone = ("rate", "optimizer", "batch size", "speed", "timeline")
+
+
+def medians(runs):
+    return [np.median(losses) for losses in runs.values()]
+
+
+def test_no_activation_gives_the_best_line(chapter):
+    assert np.diff(chapter.straight.curve, 2) == approx(0, abs=1e-4)
+    assert chapter.straight.predict(chapter.examples.x) == approx(chapter.best_line, abs=0.1)
+    assert np.mean((chapter.best_line - chapter.examples.y) ** 2) == approx(0.2, abs=0.01)
+    for seed in SEEDS:  # The task's own rate has to survive the drag to 64.
+        lab = Lab(**chapter.linear, seed=seed).train(300, 1).change(neurons=64).train(5000, 1)
+        assert not lab.diverged and lab.loss < 0.6
+
+
+def test_four_relus_make_at_most_four_corners(chapter):
+    bends = np.flatnonzero(abs(np.diff(chapter.corners.curve, 2)) > 1e-4)
+    assert 1 <= 1 + np.sum(np.diff(bends) > 1) <= 4
+    assert chapter.corners.loss < 0.19
+
+
+def test_more_neurons_help_and_few_depend_on_the_start(chapter):
+    three, fifteen, forty = medians(chapter.by_width)
+    assert three > 10 * fifteen and fifteen > forty
+    few = chapter.by_width["3 ReLUs"]
+    assert few.max() > 10 * few.min()
+    assert chapter.growing.loss < 0.003
+
+
+def test_the_activation_should_suit_the_target(chapter):
+    relu, sigmoid, tanh = medians(chapter.on_sine)
+    assert tanh < sigmoid < relu
+    relu, sigmoid, tanh = medians(chapter.on_corner)
+    assert 3 * relu < min(sigmoid, tanh)
+
+
+@pytest.mark.parametrize("smooth", ["sigmoid", "tanh"])
+def test_switching_from_relu_wins_on_the_sine(smooth):
+    gains = []
+    for seed in SEEDS:
+        lab = Lab(activation="relu", neurons=15, seed=seed).train(4000, 1)
+        gains.append(lab.loss / lab.change(activation=smooth).train(8000, 1).loss)
+    assert np.median(gains) > 2
+
+
+def test_rates(chapter):
+    tiny, low, good, wild = medians(chapter.by_rate)
+    assert tiny > 0.1 > low > good and wild == np.inf
+    assert chapter.hasty.diverged and chapter.hasty.updates >= 3000
+
+    def runs(**settings):
+        return [Lab(**chapter.plain | settings, seed=seed).train(3000, 1) for seed in SEEDS]
+
+    assert sum(lab.diverged for lab in runs(learning_rate=0.3)) >= 4
+    with_momentum = [lab.loss for lab in runs(optimizer="momentum", learning_rate=0.0003)]
+    assert 0.5 < np.median(with_momentum) / low < 2
+    adam = runs(optimizer="adam", learning_rate=1)
+    assert not any(lab.diverged for lab in adam)
+    assert all("Dead" in str(lab.diagnosis) for lab in adam)
+
+
+def test_a_slowly_raised_rate_kills_neurons_before_it_diverges(chapter):
+    flat = 0
+    for seed in range(3):
+        lab = Lab(**chapter.plain, seed=seed).train(1000, 1)
+        for rate in np.geomspace(0.01, 0.6, 18):
+            lab.change(learning_rate=rate).train(300, 1)
+        flat += "Dead" in str(lab.diagnosis) and np.ptp(lab.curve) < 0.5
+        assert lab.change(learning_rate=1.3).train(300, 1).diverged
+    assert flat >= 2
+
+
+def test_without_a_bias_tanh_is_odd_and_relu_is_a_v(chapter):
+    assert chapter.biased.loss < 0.05
+    assert chapter.odd.curve == approx(-chapter.odd.curve[::-1], abs=1e-3)
+    assert abs(chapter.odd.curve).max() < 1.5
+    assert chapter.vee.predict([-2, 0, 2]) == approx(2 * chapter.vee.predict([-1, 0, 1]), abs=1e-3)
+
+
+def test_jumps_and_many_bends_are_hard(chapter):
+    *easy, staircase, wiggly, waves = chapter.unexplained.values()
+    assert max(easy) < 0.005 < min(staircase, wiggly) and waves > 0.4
+
+
+def test_overfitting_and_its_three_cures(chapter):
+    def held_out(updates, **settings):
+        labs = [Lab(**chapter.noisy | settings, seed=seed).train(updates, 1) for seed in range(5)]
+        return np.median([lab.held_out_loss for lab in labs])
+
+    assert "Fitting the noise" in chapter.eager.diagnosis[0]
+    assert chapter.eager.loss < 0.02
+    for cured in held_out(500), held_out(10_000, points=200):
+        assert 0.06 < cured < 0.75 * held_out(10_000)
+        assert cured < held_out(10_000, neurons=3)
+
+
+def test_taking_it_away(chapter):
+    assert chapter.parabola.predict([50, 80]) == approx([2500, 6400], rel=0.06)
+    assert chapter.fitted.history["loss"][-1] < 0.05
+
+
+def test_challenges_accept_other_answers():
+    assert any(
+        thrifty.check(Lab(neurons=3, learning_rate=0.03, seed=seed).train(20_000, 1)).status
+        == "Right"
+        for seed in SEEDS
+    )
+    deep = Lab(target="wiggly", activation="relu", layers=3, neurons=24).train(15_000, 1)
+    assert every_wiggle.check(deep.change(learning_rate=0.0003).train(3000, 1)).status == "Right"
+    assert (
+        stop_in_time.check(
+            Lab(points=20, noise=0.4, neurons=64, learning_rate=0.003).train(1500)
+        ).status
+        == "Right"
+    )
+
+
+@pytest.mark.parametrize(
+    "exercise, settings, updates, words",
+    [
+        (thrifty, {}, 0, "not been trained"),
+        (thrifty, {}, 10, "3 are allowed"),
+        (thrifty, {"neurons": 3, "layers": 2}, 10, "layers = 1"),
+        (thrifty, {"neurons": 3, "x_range": (0, 1)}, 10, "x_range"),
+        (thrifty, {"neurons": 3, "activation": "none"}, 500, "Only a line"),
+        (every_wiggle, {}, 10, "target = 'wiggly'"),
+        (every_wiggle, {"target": "wiggly"}, 3000, "goal is below"),
+        (stop_in_time, {"points": 20, "noise": 0.4, "neurons": 64}, 10_000, "Fitting the noise"),
+    ],
+)
+def test_challenges_explain_wrong_answers(exercise, settings, updates, words):
+    lab = Lab(**settings)
+    verdict = exercise.check(lab.train(updates) if updates else lab)
+    assert verdict.status == "Not yet" and words in verdict.text
+
+
+def test_a_loss_is_not_a_lab():
+    assert "the lab itself" in thrifty.check(0.0001).text

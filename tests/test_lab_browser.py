@@ -1,0 +1,92 @@
+"""The lab in real JupyterLab, with widget messages on the main shell and on subshells."""
+
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from tools import browser
+from tools.benchmark_lab import updates
+
+# A thread writes down which labs are running, so that a closed page can be checked too.
+SETUP = """import pathlib, threading, time
+from helpers.lab import Lab
+labs = []
+def keep(lab):
+    lab.panel
+    labs.append(lab)
+    return lab
+def report():
+    while True:
+        running = "".join(str(int(lab.panel.player.running)) for lab in labs)
+        pathlib.Path("running").write_text(running)
+        time.sleep(0.1)
+threading.Thread(target=report, daemon=True).start()"""
+PATIENCE = 120
+
+
+def until(page, condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(100)
+
+
+def press(panel, name):
+    panel.get_by_role("button", name=name, exact=True).click()
+
+
+@pytest.mark.parametrize("subshells", ["disabled", "perCommTarget"])
+def test_two_labs_in_jupyterlab(needs_browser, subshells):
+    expect.set_options(timeout=PATIENCE * 1000)
+    plugin = "@jupyterlab/apputils-extension:kernels-settings"
+    with browser.jupyterlab(settings={plugin: {"commsOverSubshells": subshells}}) as session:
+        cells = SETUP, "keep(Lab(speed=1000))", "display(keep(Lab(controls=[])))", "print(1)"
+        page = session.open(session.write("lab.ipynb", *cells), (1366, 2400))
+        browser.run_all(page)
+        first, second = browser.panels(page)
+        kernel = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+        assert page.evaluate(f"{kernel}.commsOverSubshells") == subshells
+        box = first.bounding_box()
+        assert box["width"] <= 950 and box["height"] <= 580
+
+        def running():
+            return (session.folder / "running").read_text()
+
+        # Both train, far beyond the frames that may go unacknowledged, and one is changed.
+        press(first, "Start")
+        press(second, "Start")
+        until(page, lambda: updates(first) > 2500 and updates(second) > 0)
+        first.get_by_label("activation").select_option("none")
+        expect(first).to_contain_text("Only a line")
+        expect(second).not_to_contain_text("Only a line")
+        browser.drag(page, first.locator(".widget-slider", has_text="neurons"), 0.3)
+        expect(first.locator(".neuron-message")).to_contain_text("neurons=")
+        first.get_by_placeholder("or a formula").fill("sin(<b>")
+        page.keyboard.press("Enter")
+        expect(first.locator(".neuron-message")).to_contain_text("sin(<b>")
+        assert first.bounding_box()["y"] == box["y"]
+
+        # Another cell runs, undisturbed and disturbing nothing.
+        browser.run_cell(page, 3)
+        reached = updates(first)
+        until(page, lambda: updates(first) > reached)
+        expect(page.locator(".jp-Cell-outputArea").nth(3)).to_have_text("1")
+
+        # The timeline pauses one lab, and brings back its old settings.
+        press(first, "Pause")
+        until(page, lambda: running() == "01")
+        first.locator(".widget-slider", has_text="timeline").locator(".noUi-base").click(
+            position={"x": 14, "y": 2}
+        )
+        expect(first.get_by_label("activation")).to_have_value("tanh")
+        assert updates(first) < reached
+
+        # Running a cell again, and closing the page, leave no loop.
+        press(first, "Start")
+        until(page, lambda: running() == "11")
+        browser.run_cell(page, 1)
+        until(page, lambda: running() == "010")
+        blank = session.browser.new_page()
+        page.close()
+        until(blank, lambda: running() == "000")
