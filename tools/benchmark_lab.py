@@ -21,15 +21,14 @@ _RATES = f"""async panel => {{
     const seconds = (performance.now() - begun) / 1000;
     return [(last - first) / seconds, frames / seconds];
 }}"""
-# From the control's event to the second new frame with the change's mark: the first such frame
-# already has the change, and the second shows that training has not paused to compile.
+# From the control's event to the first frame after the panel's call names the change. That frame
+# has trained with the change, so a pause to compile would count.
 _DELAY = f"""async (panel, [label, value]) => {{
     const updates = {_UPDATES};
-    const marks = () => [...panel.querySelectorAll("svg[role=img] path[stroke='#767676']")]
-        .map(path => path.getAttribute("d")).join().split("M").length;
+    const call = () => panel.querySelector(".neuron-message").textContent;
     const control = [...panel.querySelectorAll(".widget-label")]
         .find(each => each.textContent === label).parentElement;
-    const before = marks(), begun = performance.now(), menu = control.querySelector("select");
+    const before = call(), begun = performance.now(), menu = control.querySelector("select");
     if (menu) {{
         menu.value = value;
         menu.dispatchEvent(new Event("change", {{bubbles: true}}));
@@ -44,9 +43,9 @@ _DELAY = f"""async (panel, [label, value]) => {{
             await new Promise(requestAnimationFrame);
         }}
     }};
-    await until(() => marks() > before);
-    const marked = updates(panel);
-    await until(() => updates(panel) > marked);
+    await until(() => call() !== before);
+    const named = updates(panel);
+    await until(() => updates(panel) > named);
     return performance.now() - begun;
 }}"""
 CHANGES = {
