@@ -55,6 +55,13 @@ def test_buttons(tmp_path, monkeypatch):
     assert "needs a notebook" in message(lab)
 
 
+def test_saving_unix_times_says_how_to_call_the_model(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lab = Lab(x=[1.7e9, 1.7e9 + 60], y=[0, 1])
+    press(lab, "Save model")
+    assert "Saved lab-1.keras. Use it as model.predict(x - 1700000000.0)" in message(lab)
+
+
 def test_controls_and_code_and_timeline_stay_in_step():
     lab = Lab().train(100)
     controls = lab.panel.controls

@@ -98,7 +98,7 @@ class Controls:
         for end, value in zip(self.ends, settings.x_range, strict=True):
             end.value = value
         for widget in [*self.ends, self.simple["points"], self.simple["noise"]]:
-            widget.disabled = settings.target == OWN_DATA
+            widget.layout.visibility = "hidden" if settings.target == OWN_DATA else "visible"
 
 
 def _tidy(value: Any) -> Any:

@@ -13,6 +13,7 @@ from helpers.lab.controls import SETTINGS, Controls, menu
 from helpers.lab.player import FRAME_SECONDS, Player
 from helpers.lab.state import RESTARTS
 from helpers.live import Live
+from helpers.scaling import how_to_call
 
 if TYPE_CHECKING:
     from helpers.lab import Lab
@@ -62,7 +63,7 @@ class Panel:
         ]
         self.message = ipywidgets.HTML(layout={"flex": "1", "min_width": "0"})
         saves = [
-            self._button("Save model", "Write a Keras file", lambda: f"Saved {lab.save_model()}"),
+            self._button("Save model", "Write a Keras file", self._save_model),
             self._button("Save picture", "Write a PNG file", lambda: f"Saved {lab.save_picture()}"),
         ]
         cells = [self.controls.cells[name] for name in SETTINGS if name in lab.controls]
@@ -156,6 +157,10 @@ class Panel:
     def _reset(self, seeds_on: int) -> None:
         self.player.pause()
         self.lab.reset(self.lab.settings.seed + seeds_on)
+
+    def _save_model(self) -> str:
+        scales = self.lab.examples.x_scale, self.lab.examples.y_scale
+        return f"Saved {self.lab.save_model(from_origin=True)}. Use it as {how_to_call(*scales)}"
 
     def _scrub(self, step: int) -> None:
         self.player.pause()

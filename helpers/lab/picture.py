@@ -87,6 +87,7 @@ def _diagram(ax: Axes, state: State) -> None:
     ]
     plots.diagram(ax, levels, ["x", "1"][: len(first)])
     depth = len(kernels)
+    ax.lines[-1].set_markersize(28 / depth + 4)  # The neurons, which must not overlap.
     _limit(ax, (-0.2 * depth, 1.2 * depth), (-0.62, 0.55))
     plots.note(ax, depth, 0, "y")
     name = "-".join(map(str, [1, *[settings.neurons] * settings.layers, 1]))
@@ -114,7 +115,7 @@ def _losses(ax: Axes, timeline: Timeline) -> None:
     grey = [*timeline.abandoned, np.array([updates[now - 1 :], loss[now - 1 :]])]
     line(*np.hstack([np.c_[curve, [np.nan] * 2] for curve in grey]), color="#b0b0b0", lw=1.3)
     line(updates[:now], loss[:now], color=plots.INK, lw=1.5, label="training loss")
-    line(updates[:now], held_out[:now], color=plots.ORANGE, ls="--", label="held-out loss")
+    line(updates[:now], held_out[:now], color=plots.ORANGE, ls="--", lw=1.1, label="held-out loss")
     plots.mark(
         ax, timeline.now.updates / span, np.clip(timeline.now.loss, low, high), clip_on=False
     )
