@@ -141,7 +141,8 @@ def test_sliders_come_without_keras():
 
 def test_the_learners_keras_settings_do_not_matter(tmp_path):
     (tmp_path / "keras.json").write_text(json.dumps({"backend": "tensorflow", "floatx": "float16"}))
-    code = "from helpers.backend import keras as k; print(k.backend.backend(), k.layers.Dense(1).dtype)"
+    code = "from helpers.backend import keras\n"
+    code += "print(keras.backend.backend(), keras.layers.Dense(1).dtype)"
     ran = python(code, KERAS_HOME=str(tmp_path), KERAS_BACKEND="torch", JAX_PLATFORMS="cuda")
     assert ran.stdout.split() == ["jax", "float32"]
 

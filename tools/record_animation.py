@@ -1,0 +1,70 @@
+"""Record the README's animation in real JupyterLab: a step matched by hand, then the live lab."""
+
+import io
+from collections.abc import Iterator
+
+import numpy as np
+from PIL import Image, ImageOps
+from playwright.sync_api import Locator, Page
+
+from tools import browser
+
+OUTPUT = "docs/animation.gif"
+_SIZE = (760, 380)
+
+
+def _photograph(panel: Locator) -> Image.Image:
+    picture = Image.open(io.BytesIO(panel.screenshot(caret="hide"))).convert("RGB")
+    content = picture.crop(ImageOps.invert(picture).getbbox())
+    return ImageOps.expand(ImageOps.pad(content, _SIZE, color="white"), 10, "white")
+
+
+def _move(page: Page, slider: Locator, share: float) -> None:
+    track = slider.locator(".noUi-base").bounding_box()
+    assert track
+    slider.locator(".noUi-handle").hover()
+    page.mouse.down()
+    page.mouse.move(track["x"] + share * track["width"], track["y"] + track["height"] / 2)
+    page.mouse.up()
+
+
+def _by_hand(session: browser.Session) -> Iterator[Image.Image]:
+    page = session.open("01_one_step.ipynb")
+    browser.run_all(page)
+    panel = next(each for each in browser.panels(page) if "mean squared" in each.inner_text())
+    # Each slider's way from its start to the answer, as a share of its track.
+    for index, start, end in [(2, 4 / 6, 5 / 6), (0, 21 / 40, 30 / 40), (1, 41 / 80, 22 / 80)]:
+        for share in np.linspace(start, end, 12):
+            _move(page, panel.locator(".widget-slider").nth(index), share)
+            page.wait_for_timeout(100)
+            yield _photograph(panel)
+    yield from [_photograph(panel)] * 10
+    browser.close(page)
+
+
+def _live_lab(session: browser.Session) -> Iterator[Image.Image]:
+    call = 'Lab(activation="none", speed=30, controls=["activation", "neurons", "learning_rate"])'
+    page = session.open(session.write("lab.ipynb", "from helpers.lab import Lab", call))
+    browser.run_all(page)
+    panel = next(browser.panels(page))
+    panel.get_by_role("button", name="Start", exact=True).click()
+    for activation, count in [("none", 8), ("ReLU", 25), ("tanh", 35)]:
+        panel.locator("select:visible").first.select_option(activation)
+        for _ in range(count):
+            page.wait_for_timeout(150)
+            yield _photograph(panel)
+
+
+def main() -> None:
+    with browser.jupyterlab() as session:
+        pictures = [*_by_hand(session), *_live_lab(session)]
+    # With one palette for all frames, the file stores only what moves.
+    sample = np.vstack([np.asarray(each) for each in pictures[::20]])
+    palette = Image.fromarray(sample).quantize(96, Image.Quantize.FASTOCTREE)
+    palette.putpalette([255 if value > 250 else value for value in palette.getpalette() or []])
+    frames = [each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures]
+    frames[0].save(OUTPUT, save_all=True, append_images=frames[1:], duration=100, loop=0)
+
+
+if __name__ == "__main__":
+    main()
