@@ -69,3 +69,7 @@ def main() -> None:
             cost = f"{seconds:.0f} | {silence:.1f} | {_peak_megabytes(page):.0f}"
             print(f"| {path.stem} | {cost} | {speeds} |", flush=True)
             browser.close(page)
+
+
+if __name__ == "__main__":
+    main()

@@ -2,7 +2,7 @@
 
 import statistics
 
-from playwright.sync_api import Locator
+from playwright.sync_api import Locator, Page
 
 from tools import browser
 
@@ -59,14 +59,19 @@ def updates(panel: Locator) -> int:
     return int(panel.evaluate(_UPDATES))
 
 
+def start_lab(session: browser.Session) -> tuple[Page, Locator]:
+    page = session.open(session.write("lab.ipynb", _LAB))
+    browser.run_all(page)
+    panel = next(browser.panels(page))
+    panel.get_by_role("button", name="Start", exact=True).click()
+    while updates(panel) < 20_000:
+        page.wait_for_timeout(200)
+    return page, panel
+
+
 def main() -> None:
     with browser.jupyterlab() as session:
-        page = session.open(session.write("lab.ipynb", _LAB))
-        browser.run_all(page)
-        panel = next(browser.panels(page))
-        panel.get_by_role("button", name="Start", exact=True).click()
-        while updates(panel) < 20_000:
-            page.wait_for_timeout(200)
+        _, panel = start_lab(session)
         rates = [panel.evaluate(_RATES) for _ in range(5)]
         speed, frames = map(statistics.median, zip(*rates, strict=True))
         print("| 1-20-20-1, Adam, batch size 1 | Median of 5 | Worst |\n|---|---|---|")

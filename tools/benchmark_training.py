@@ -89,3 +89,7 @@ def main() -> None:
         with multiprocessing.get_context("spawn").Pool(1) as process:
             times = " | ".join(f"{each:.3g}" for each in process.apply(measure, [set_up]))
         print(f"| {name} | {times} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
