@@ -7,7 +7,7 @@ from helpers.progress import progress
 __all__ = ["jax", "keras"]
 
 with progress(quiet_seconds=0) as report:
-    report("Loading Keras, which takes a few seconds…")
+    report("Loading JAX, the library under Keras…")
     try:
         import jax
     except (ImportError, OSError, RuntimeError) as error:
@@ -17,6 +17,7 @@ with progress(quiet_seconds=0) as report:
             "Windows on Arm or a processor without AVX, JAX does not run: use another computer "
             "or a hosted JupyterLab."
         ) from error
+    report("Loading Keras, which takes a few seconds…")
     import keras
 
 if keras.backend.backend() != "jax":

@@ -15,6 +15,8 @@ _KEPT = 48
 _OPTIONS: dict[str, Any] = {"xla_backend_optimization_level": 1}
 if jax.__version_info__ < (0, 11):
     _OPTIONS["xla_cpu_use_fusion_emitters"] = False
+    # A library call for a small matrix product costs more than the product.
+    _OPTIONS["xla_cpu_experimental_ynn_fusion_type"] = ""
 
 _compiler = ThreadPoolExecutor(2)
 _lock = threading.RLock()
