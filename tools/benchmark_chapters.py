@@ -1,5 +1,6 @@
 """Each chapter in real JupyterLab: Run All, memory, and every panel under the mouse."""
 
+import statistics
 import time
 
 import psutil
@@ -7,7 +8,8 @@ from playwright.sync_api import Locator, Page
 
 from helpers.launcher import FIRST_LESSON, LESSONS
 from tools import browser
-from tools.benchmark_panels import frames, same_plot
+from tools.benchmark_lab import RATES, updates
+from tools.benchmark_panels import same_plot, watch_drag
 
 _LISTEN = f"""() => {{
     window.heard = [];
@@ -21,7 +23,8 @@ _ANSWER_MS = """panel => new Promise(done => {
     const begun = performance.now(), picture = panel.querySelector(".widget-html-content");
     new MutationObserver(() => done(performance.now() - begun)).observe(picture, {childList: true});
     setTimeout(() => done(NaN), 5000);
-    const control = panel.querySelector(".widget-toggle-button, select, input");
+    const control = ["select", ".widget-toggle-button, input"]
+        .map(kind => panel.querySelector(kind)).find(Boolean);
     if (control.matches("button, [type=checkbox]")) return control.click();
     if (control.matches("select")) control.selectedIndex = control.selectedIndex ? 0 : 1;
     else control.value = "12";
@@ -40,12 +43,24 @@ def _peak_megabytes(page: Page) -> float:
 
 
 def _speed(page: Page, panel: Locator) -> str:
+    """Frames in two seconds, or for a panel without a slider, the time to answer a control."""
+    start = panel.get_by_role("button", name="Start", exact=True)
     sliders = panel.locator(".widget-slider:visible")
-    if panel.get_by_role("button", name="Start").count():
-        return "lab"
+    if start.count():
+        start.click()
+        while not updates(panel):
+            page.wait_for_timeout(200)
+        per_second = panel.evaluate(RATES)[1]
+        panel.get_by_role("button", name="Pause").click()
+        return f"{2 * per_second:.0f}"
     if sliders.count():
-        return f"{frames(page, panel, sliders.first, repeats=3):g}"
-    return f"({panel.evaluate(_ANSWER_MS):.0f} ms)"
+        drags = [watch_drag(page, panel, sliders.first) for _ in range(3)]
+        frames, moves = (statistics.median(d[key] for d in drags) for key in ("frames", "moves"))
+        # A slider with few positions cannot show many frames.
+        return f"{frames:g}" if moves > 80 else f"{frames:g} of {moves:g}"
+    if panel.locator("select, input, .widget-toggle-button").count():
+        return f"{panel.evaluate(_ANSWER_MS):.0f} ms"
+    return "still"
 
 
 def main() -> None:

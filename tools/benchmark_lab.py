@@ -10,7 +10,7 @@ _LAB = 'from helpers.lab import Lab\nLab(layers=2, neurons=20, batch_size=1, spe
 _UPDATES = """panel => parseInt(
     panel.querySelector(".neuron-caption").textContent.replaceAll(",", ""))"""
 # A frame counts if a screen refresh finds a new number of updates.
-_RATES = f"""async panel => {{
+RATES = f"""async panel => {{
     const updates = {_UPDATES}, begun = performance.now(), first = updates(panel);
     let last = first, frames = 0;
     while (performance.now() - begun < 3000) {{
@@ -72,7 +72,7 @@ def start_lab(session: browser.Session) -> tuple[Page, Locator]:
 def main() -> None:
     with browser.jupyterlab() as session:
         _, panel = start_lab(session)
-        rates = [panel.evaluate(_RATES) for _ in range(5)]
+        rates = [panel.evaluate(RATES) for _ in range(5)]
         speed, frames = map(statistics.median, zip(*rates, strict=True))
         print("| 1-20-20-1, Adam, batch size 1 | Median of 5 | Worst |\n|---|---|---|")
         print(f"| Updates a second | {speed:,.0f} | {min(rate[0] for rate in rates):,.0f} |")

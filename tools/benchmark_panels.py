@@ -45,14 +45,16 @@ ipywidgets.VBox([figure, *sliders.values()])""",
 }
 # At each screen refresh, note whether the picture is new, missing or in another place.
 _WATCH = """area => {
-    const seen = area.seen = {frames: 0, blank: 0, heights: new Set(), last: 0};
+    const seen = area.seen = {frames: 0, moves: 0, blank: 0, heights: new Set(), last: 0};
     const pictures = "svg[role=img], .jp-RenderedImage img, path.line";
     const look = () => [...area.querySelectorAll(pictures)].map(each => each.outerHTML).join();
-    let before = look();
+    const values = () => [...area.querySelectorAll(".widget-readout")].map(r => r.textContent).join();
+    let before = look(), valuesBefore = values();
     const tick = () => {
         const now = look();
         if (!now) seen.blank++;
         else if (now !== before) { seen.frames++; seen.last = performance.now(); before = now; }
+        if (values() !== valuesBefore) { seen.moves++; valuesBefore = values(); }
         seen.heights.add(area.offsetHeight);
         if (area.seen === seen) requestAnimationFrame(tick);
     };
@@ -62,7 +64,7 @@ _READ = "area => ({...area.seen, heights: area.seen.heights.size, now: performan
 
 
 def watch_drag(page: Page, area: Locator, slider: Locator) -> dict[str, float]:
-    """Frames and blank frames in one drag, the heights seen, and the last frame's delay in ms."""
+    """One drag's frames, slider moves, blank frames, heights, and last frame's delay in ms."""
     area.evaluate(_WATCH)
     browser.drag(page, slider)
     released = area.evaluate(_READ)
@@ -73,19 +75,14 @@ def watch_drag(page: Page, area: Locator, slider: Locator) -> dict[str, float]:
     return settled | {"frames": released["frames"], "lag": lag}
 
 
-def frames(page: Page, area: Locator, slider: Locator, repeats: int) -> float:
-    return statistics.median(watch_drag(page, area, slider)["frames"] for _ in range(repeats))
-
-
 def same_plot(session: browser.Session, name: str) -> float:
     page = session.open(session.write(f"{name}.ipynb", _SETUP, SAME_PLOT[name]))
     browser.run_all(page)
     area = page.locator(".jp-Cell-outputArea").nth(1)
     slider = area.locator(".widget-slider").first
     slider.wait_for()
-    slider.scroll_into_view_if_needed()
     page.wait_for_timeout(2000)
-    count = frames(page, area, slider, repeats=5)
+    count = statistics.median(watch_drag(page, area, slider)["frames"] for _ in range(5))
     browser.close(page)
     return count
 

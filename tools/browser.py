@@ -163,6 +163,7 @@ def panels(page: Page) -> Iterator[Locator]:
 
 def drag(page: Page, slider: Locator, seconds: float = 2) -> None:
     """Drag a slider to its far end and back to the middle, with 60 mouse moves a second."""
+    slider.scroll_into_view_if_needed()
     handle = slider.locator(".noUi-handle").bounding_box()
     track = slider.locator(".noUi-base").bounding_box()
     assert handle and track
