@@ -119,7 +119,7 @@ def test_the_first_contest(chapter):
 
 def test_the_ranking_depends_on_the_set_up(chapter):
     errors = chapter.relative_errors
-    assert sum(map(len, errors.values())) == 360
+    assert sum(map(len, errors.values())) == 600
     spread, scaled, raw = (
         {name: np.median(errors[setup, name]) for name in chapter.designs}
         for setup in (SPREAD, SCALED, RAW)

@@ -121,8 +121,8 @@ def test_training_resumes_where_it_stopped(chapter):
 
 
 def test_short_windows_stop_too_early_and_long_ones_late(chapter):
-    assert chapter.false_stops[1] == 30
-    assert chapter.false_stops[10] > 15
+    assert chapter.false_stops[1] == 50
+    assert chapter.false_stops[10] > 25
     assert chapter.false_stops[100] == 0
     assert [chapter.default_window(limit) for limit in (50, 1000, 5000)] == [10, 100, 500]
     assert chapter.stop_at_limit[1000] < 500 < chapter.stop_at_limit[5000] < 2000
