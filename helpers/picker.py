@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import ipywidgets
-from matplotlib import dates, ticker
 from matplotlib.axes import Axes
 
 from helpers import plots
@@ -28,11 +27,7 @@ def draw_data(ax: Axes, data: XY) -> str:
     ax.ignore_existing_data_limits = True
     ax.update_datalim([(data.x.min(), data.y.min()), (data.x.max(), data.y.max())])
     ax.autoscale()
-    locator = dates.AutoDateLocator() if data.x_is_date else ticker.AutoLocator()
-    ax.xaxis.set_major_locator(locator)
-    ax.xaxis.set_major_formatter(
-        dates.ConciseDateFormatter(locator) if data.x_is_date else ticker.ScalarFormatter()
-    )
+    plots.x_ticks(ax, data.x_is_date)
     return f"The picture shows one point in {stride}. All of them are used." if stride > 1 else ""
 
 

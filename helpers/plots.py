@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib import colormaps
+from matplotlib import colormaps, dates, ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
@@ -46,6 +46,14 @@ def axes(
         for text in (ax.title, ax.xaxis.label, ax.yaxis.label):
             text.set_parse_math(False)
     return all_axes[0] if len(all_axes) == 1 else all_axes
+
+
+def x_ticks(ax: Axes, as_dates: bool) -> None:
+    """Label the x axis with plain numbers, or as dates counted in days since 1970."""
+    locator = dates.AutoDateLocator() if as_dates else ticker.AutoLocator()
+    ax.xaxis.set_major_locator(locator)
+    formatter = dates.ConciseDateFormatter(locator) if as_dates else ticker.ScalarFormatter()
+    ax.xaxis.set_major_formatter(formatter)
 
 
 def _line(ax: Axes, x: ArrayLike, y: ArrayLike, look: dict[str, Any]) -> None:

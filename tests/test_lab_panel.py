@@ -143,3 +143,13 @@ def test_frames_leave_nothing_behind(monkeypatch):
 
     before = objects_after(30)
     assert objects_after(150) - before < 150
+
+
+def test_dates_show_as_dates_until_another_target_is_chosen():
+    def ticks():
+        return [label.get_text() for label in lab.panel.live.figure.axes[0].get_xticklabels()]
+
+    lab = Lab(x=range(9500, 11700, 30), y=range(74), x_is_date=True)
+    assert "2000" in ticks() and "x_is_date=True" in lab.call
+    lab.change(target="sine")
+    assert {"0", "2"} <= set(ticks())

@@ -34,6 +34,7 @@ class Lab(State):
         *,
         x_name: str = "x",
         y_name: str = "y",
+        x_is_date: bool = False,
         speed: int | str = 100,
         shares: bool = False,
         controls: Iterable[str] = ALL,
@@ -42,7 +43,7 @@ class Lab(State):
         self.controls = [controls] if isinstance(controls, str) else list(controls)
         for name in set(self.controls) - set(ALL):
             raise ValueError(f"The lab has no control {name!r}. It has {', '.join(ALL)}.")
-        self.x_name, self.y_name = str(x_name), str(y_name)
+        self.x_name, self.y_name, self.x_is_date = str(x_name), str(y_name), bool(x_is_date)
         self.speed, self.shares = checked("speed", speed), checked("shares", shares)
         super().__init__(x, y, **settings)
 
@@ -65,7 +66,8 @@ class Lab(State):
         values = self.settings.differences(start.changed(target=self.settings.target))
         if self.settings.target != start.target:
             values = {"target": self.settings.target} | values
-        usual = {"x_name": "x", "y_name": "y", "speed": 100, "shares": False, "controls": ALL}
+        usual: dict[str, Any] = {"x_name": "x", "y_name": "y", "x_is_date": False}
+        usual |= {"speed": 100, "shares": False, "controls": ALL}
         values |= {name: vars(self)[name] for name in usual if vars(self)[name] != usual[name]}
         given = [f"{name}={value!r}" for name, value in values.items()]
         return f"Lab({', '.join(['x=x', 'y=y'] * (self.own is not None) + given)})"
@@ -87,7 +89,7 @@ class Lab(State):
         """Write the figure to a new PNG file, and return its path."""
         ax = picture.axes(self.x_name, self.y_name)
         with self.lock:
-            caption = picture.draw(ax, self, self.shares)
+            caption = picture.draw(ax, self, self.shares, self.x_is_date)
         pictures.arrange(figure := pictures.figure_of(ax))
         return _write_new(path, ".png", pictures.png(figure, caption))
 

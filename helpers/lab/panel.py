@@ -120,7 +120,8 @@ class Panel:
             self._draw()
 
     def _draw(self) -> None:
-        self.live.redraw(lambda: picture.draw(self._ax, self.lab, self.lab.shares))
+        lab = self.lab
+        self.live.redraw(lambda: picture.draw(self._ax, lab, lab.shares, lab.x_is_date))
 
     def _act(self, action: Callable[[], str | None]) -> None:
         """Do what the learner asked, and show its outcome: a handler's error is otherwise lost."""

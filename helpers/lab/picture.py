@@ -32,9 +32,12 @@ def axes(x_name: str, y_name: str) -> list[Axes]:
     return ax
 
 
-def draw(ax: list[Axes], state: State, shares: bool) -> str:
+def draw(ax: list[Axes], state: State, shares: bool, x_is_date: bool) -> str:
     """Add one frame's artists, and return its caption."""
+    before = ax[0].get_xlim()
     _curves(ax[0], state, shares)
+    if ax[0].get_xlim() != before:
+        plots.x_ticks(ax[0], x_is_date and state.examples.curve is None)
     _diagram(ax[1], state)
     _losses(ax[2], state.timeline)
     examples = state.examples
