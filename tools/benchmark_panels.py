@@ -48,7 +48,8 @@ _WATCH = """area => {
     const seen = area.seen = {frames: 0, moves: 0, blank: 0, heights: new Set(), last: 0};
     const pictures = "svg[role=img], .jp-RenderedImage img, path.line";
     const look = () => [...area.querySelectorAll(pictures)].map(each => each.outerHTML).join();
-    const values = () => [...area.querySelectorAll(".widget-readout")].map(r => r.textContent).join();
+    const readouts = [...area.querySelectorAll(".widget-readout")];
+    const values = () => readouts.map(each => each.textContent).join();
     let before = look(), valuesBefore = values();
     const tick = () => {
         const now = look();
