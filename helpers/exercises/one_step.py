@@ -46,10 +46,21 @@ falling_step = Exercise(
 )
 
 
+def _one_loss(function: Any, answers: np.ndarray, targets: np.ndarray) -> float:
+    try:
+        if callable(function) and np.size(function(answers.copy(), targets.copy())) == len(answers):
+            raise Wrong("That is a number for each example. Take their mean, to get one number.")
+    except TypeError as error:
+        if "bitwise_xor" in str(error) or "for ^" in str(error):
+            raise Wrong("In Python, ^ is not a power. Square with ** 2.") from None
+        raise
+    return float(outputs(function, answers, targets, count=1)[0])
+
+
 def _judge_own_loss(function: Any) -> str:
     for answers, targets in [([1.0, 4, -2], [3, 1, 0.5]), ([0.5, 2, 2, 7, 1], [1.0, 2, 4, 3, 1])]:
         miss = np.subtract(answers, targets)
-        given = outputs(function, np.array(answers, float), np.array(targets, float), count=1)[0]
+        given = _one_loss(function, np.array(answers, float), np.array(targets, float))
         mix_ups = {
             "That is the sum. Divide by the number of examples.": np.sum(miss**2),
             "Misses above and below cancel out. Square each one first.": np.mean(miss),
@@ -82,7 +93,7 @@ own_loss = Exercise(
 
 def _judge_sharp_fit(model: Any) -> str:
     if not hasattr(model, "get_weights"):
-        raise Wrong("Hand over the Keras model itself, not the result of training it.")
+        raise Wrong("Hand over the Keras model itself, not its builder or the result of training.")
     if model.count_params() != 3:
         raise Wrong(f"Keep to the model with 3 weights; this one has {model.count_params()}.")
     x, y = data.soft_step()
@@ -90,30 +101,24 @@ def _judge_sharp_fit(model: Any) -> str:
     loss = data.mean_squared_error(np.asarray(model(x[:, None])), y)
     if not loss < 0.02:
         raise Wrong(
-            f"The loss is {loss:.3g}: the step is not found yet. Train, at a rate near 0.1."
+            f"The loss is {loss:.3g}: the step is not found yet. Train a new model at a rate near "
+            "0.1, since a much higher one can fling the step out of reach."
         )
     if w < 9.5:
-        raise Wrong(f"w has reached {w:.2f}. Steepness comes last, so give it more steps.")
+        raise Wrong(f"w has reached {w:.2f}. Steepness comes last, so give it more epochs.")
     if w > 10.5 or loss > 0.001:
         raise Wrong(f"w is {w:.2f} and the loss {loss:.2g}: it is jumping about. Lower the rate.")
     return f"w = {w:.2f}, with a loss of {loss:.1g}."
 
 
-def _solve_sharp_fit() -> Any:
-    from helpers import data, training
-    from helpers.backend import keras
+# The arguments stand for the chapter's own names, which the pasted solution uses.
+def _solve_sharp_fit(build_model: Any = None, x: Any = None, y: Any = None) -> Any:
+    from helpers import training
 
-    my_model = keras.Sequential(
-        [
-            keras.Input((1,)),
-            keras.layers.Dense(1, activation="sigmoid"),
-            keras.layers.Dense(1, use_bias=False),
-        ]
-    )
-    my_model.compile(keras.optimizers.Adam(0.1), "mean_squared_error")
-    training.train(my_model, *data.soft_step(), epochs=500, batch_size=5)
-    my_model.optimizer.learning_rate = 0.01  # smaller steps, so that it settles
-    training.train(my_model, *data.soft_step(), epochs=1000, batch_size=5)
+    my_model = build_model()
+    training.train(my_model, x, y, epochs=500, batch_size=5)
+    my_model.optimizer.learning_rate = 0.01  # smaller updates, so that it settles
+    training.train(my_model, x, y, epochs=1000, batch_size=5)
     return my_model
 
 

@@ -102,7 +102,7 @@ def _judge_uneven_stairs(model: Any) -> str:
     if loss < 0.01:
         return f"The loss is {loss:.2g}, so it has found all three jumps."
     if loss < 0.04:
-        raise Wrong(f"Close: the loss is {loss:.3g}. Use a Steps layer, and train for longer.")
+        raise Wrong(f"Close: the loss is {loss:.3g}. With a Steps layer, more epochs will help.")
     raise Wrong(
         f"The loss is {loss:.3g}, so a jump is missing or blurred. Spread the steps over x_uneven, "
         "which runs from 0 to 50, with some to spare, and train on x_uneven and y_uneven."

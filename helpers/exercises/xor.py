@@ -15,7 +15,8 @@ _NAND = np.array([1, 1, 1, 0])
 def _worst_corner(answers: np.ndarray, targets: np.ndarray) -> str:
     worst = np.argmax(abs(answers - targets))
     x1, x2 = _CORNERS[worst]
-    return f"At ({x1}, {x2}) it answers {answers[worst] + 0:.3g}, and {targets[worst]} is wanted."
+    answer = round(answers[worst], 3) + 0
+    return f"At ({x1}, {x2}) it answers {answer:g}, and {targets[worst]} is wanted."
 
 
 def _judge_nand_gate(w1: Any, w2: Any, b: Any) -> str:

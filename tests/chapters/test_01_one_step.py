@@ -85,7 +85,9 @@ def test_it_was_not_luck(chapter):
         ),
         (own_loss, [lambda a, t: np.sum((a - t) ** 2)], "the sum"),
         (own_loss, [lambda a, t: np.mean(t - a)], "cancel"),
-        (own_loss, [lambda a, t: (a - t) ** 2], "one number"),
+        (own_loss, [lambda a, t: (a - t) ** 2], "Take their mean"),
+        (own_loss, [lambda a, t: np.mean((a - t) ^ 2)], "not a power"),
+        (own_loss, [lambda a, t: float(a[0] - t[0]) ^ 2], "not a power"),
     ],
 )
 def test_answers(exercise, answer, words):

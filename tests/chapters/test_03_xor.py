@@ -61,6 +61,7 @@ def test_only_a_steep_centred_sigmoid_keeps_signals_apart(chapter):
         return [chapter.chain(signal, a, centre, length)[-1] for signal in (1, 0)]
 
     assert chapter.sharpened(chapter.corners.sum(axis=1)) == approx([0, 1, 1, 1], abs=0.1)
+    assert (chapter.sharpened(0.501) - chapter.sharpened(0.499)) / 0.002 == approx(5 / 4, rel=0.001)
     assert ends(1, 0, 1) == approx([0.73, 0.5], abs=0.005)
     assert ends(1, 0, 4) == approx([0.66, 0.66], abs=0.005)
     assert ends(5, 0.5, 20) == approx([0.86, 0.14], abs=0.005)
@@ -148,6 +149,7 @@ def test_out_and_sig_can_trade_scale_and_sign(chapter):
         (nand_gate, (np.array([-6]), [-9], 12.0), "Right"),
         (nand_gate, (10, 10, -15), "That is AND"),
         (nand_gate, (-10, -10, 5), "cut (1, 1) off"),
+        (nand_gate, (-10, -10, -15), "it answers 0, and 1 is wanted"),
         (nand_gate, (-1, -1, 1.5), "too gentle"),
         (nand_gate, (0, 0, 0), "cut (1, 1) off"),
         (nand_gate, ("ten", 1, 1), "w1 should be made of numbers"),
