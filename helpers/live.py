@@ -17,6 +17,17 @@ from helpers import pictures, svg
 from helpers.mistakes import in_plain_words
 from helpers.server import PANEL_MARK, WIDGET_VIEW
 
+# JupyterLab takes keys from a focused menu as its own shortcuts: x for "x²" would cut the cell.
+_KEYS_STAY_IN_MENUS = """addEventListener("keydown", window.neuronKeys ??= event => {
+    const forJupyter = event.ctrlKey || event.metaKey || event.key === "Enter";
+    if (!forJupyter && event.target.matches?.(".neuron-panel select")) event.stopPropagation();
+}, true)"""
+_SCRIPT = {
+    "output_type": "display_data",
+    "data": {"application/javascript": _KEYS_STAY_IN_MENUS},
+    "metadata": {},
+}
+
 
 class Live:
     """A figure on the page. `caption_lines` is the room kept under it, so that nothing jumps."""
@@ -34,8 +45,9 @@ class Live:
         cell = {"grid_area": "1 / 1", "width": "100%", "margin": "0", "align_self": "flex-start"}
         self.background = ipywidgets.Image(format="svg+xml", layout=cell)
         self._overlay = ipywidgets.HTML(layout=cell)
+        script = ipywidgets.Output(outputs=[_SCRIPT], layout={"display": "none"})
         self.widget = ipywidgets.GridBox(
-            [self.background, self._overlay],
+            [self.background, self._overlay, script],
             layout={"max_width": f"{self.width}px", "grid_template_columns": "minmax(0, 1fr)"},
         )
 

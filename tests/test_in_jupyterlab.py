@@ -61,6 +61,17 @@ def test_typing_keys_errors_and_reset(page):
     expect(readout).to_have_text("1.00")
 
 
+def test_keys_in_a_menu_choose_from_it_and_are_not_jupyters_shortcuts(session):
+    code = PANEL.replace("b=(-2, 2, 0)", 'b={"a": 0, "r": 7, "x": 8}')
+    page = session.open(session.write("menu.ipynb", code))
+    browser.run_all(page)
+    panel = next(browser.panels(page))
+    for key, value in [("x", 8), ("ArrowUp", 7)]:
+        panel.locator("select").press(key)
+        expect(panel.locator(".neuron-caption")).to_contain_text(f"+ {value}")
+    browser.close(page)
+
+
 def test_a_saved_panel_reopens_as_a_picture_and_other_widgets_are_left_alone(session, page):
     next(browser.panels(page))
     browser.command(page, "docmanager:save")
