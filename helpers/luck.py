@@ -77,8 +77,9 @@ def spread(ax: Axes, losses: Mapping[str, ArrayLike], goal: float | None = None)
 
 def _curve_axes(ax: Axes, x: ArrayLike, y: ArrayLike) -> None:
     plots.target(ax, x, y, zorder=3)
-    margin = 0.25 * (np.ptp(y) or 1)
-    ax.set_ylim(np.min(y) - margin, np.max(y) + margin)
+    heights = np.asarray(y, dtype=float)
+    margin = 0.25 * (np.ptp(heights) or 1)
+    ax.set_ylim(heights.min() - margin, heights.max() + margin)
 
 
 def report(runs: "Runs", x: ArrayLike, y: ArrayLike, *, goal: float) -> None:

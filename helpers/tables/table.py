@@ -193,7 +193,7 @@ class Table:
         return len(row) < len(self.names) and self._grid.separator == " "
 
     def _refuse_second_table(self, picked: dict[int, np.ndarray]) -> None:
-        readable = np.isfinite(list(picked.values()))
+        readable = np.isfinite(np.stack(list(picked.values())))
         last_data = max(np.flatnonzero(readable.all(axis=0))[-1:], default=0)
         own_names = [self.names[position] for position in picked]
         for index in np.flatnonzero(~readable[:, :last_data].any(axis=0)).tolist():
