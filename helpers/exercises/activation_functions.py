@@ -19,6 +19,10 @@ def _judge_leaky_relu(function: Any) -> str:
             if "truth value" not in str(error):
                 raise
             raise Wrong("`if` and `max` take one number at a time. Try np.maximum.") from None
+        except TypeError as error:
+            if "scalar index" not in str(error):
+                raise
+            raise Wrong("np.max looks in one array. To compare two, use np.maximum.") from None
         wanted = np.maximum(leak * z, z)
         mix_ups = {
             "That is a plain ReLU: negative numbers should leak through.": np.maximum(0, z),
@@ -59,16 +63,18 @@ def _judge_tent(w: Any, b: Any, s_level: Any) -> str:
     if not np.allclose(kinks, [-1, 0, 1], atol=0.02):
         places = ", ".join(f"{kink:.3g}" for kink in kinks)
         raise Wrong(f"Your kinks are at -b/w = {places}. The tent's corners are at -1, 0 and 1.")
+    face_right = "It is easiest if every ramp faces right, with a positive w."
     # The pieces are straight, so the corners and a point beyond each end settle it.
     for x, wanted, advice in [
-        (-1, 0, "It is easiest if every ramp faces right, with a positive w."),
-        (-3, 0, "It should be flat on the left."),
-        (0, 2, "The first neuron has to climb by 2 in one unit of x."),
-        (1, 0, "The middle neuron has to cancel the climb and then turn it into a fall."),
-        (3, 0, "The last neuron has to cancel the fall."),
+        (-1, 0, face_right),
+        (-3, 0, face_right),
+        (0, 2, "The neuron with its kink at -1 has to climb by 2 in one unit of x."),
+        (1, 0, "The neuron with its kink at 0 has to turn the climb into a fall."),
+        (3, 0, "The neuron with its kink at 1 has to cancel the fall."),
     ]:
         given = s_level @ np.maximum(0, w * x + b)
         if abs(given - wanted) > 0.05:
+            advice = advice if w.min() > 0 else face_right
             raise Wrong(f"At x = {x} your sum is {given + 0:.3g}, not {wanted}. {advice}")
     return "Tents side by side, each with its own height, can follow any unbroken curve."
 
@@ -137,6 +143,11 @@ def _judge_awkward_units(function: Any) -> str:
     error = data.mean_squared_error(whole, depths) / depths.var()
     if abs(whole).max() < 10:
         raise Wrong("Those answers are far too small for centimetres. Undo the scaling of y.")
+    if error > 0.25 and np.corrcoef(whole, depths)[0, 1] > 0.95:
+        raise Wrong(
+            "The shape is right, but the size or the level is not. Undo both parts of the scaling "
+            "of y: multiply by the standard deviation, and then add the mean."
+        )
     if error > 0.25:
         raise Wrong(
             f"The relative error is {error:.2g}. Scale both the years and the depths for "

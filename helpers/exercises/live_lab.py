@@ -20,17 +20,22 @@ def _require(lab: Any, **asked: Any) -> None:
         raise Wrong("This lab has not been trained yet. Press Start, or call its train(updates).")
 
 
-def _reach(lab: Lab, loss: float, goal: float, name: str = "training loss") -> None:
+def _reach(lab: Lab, loss: float, goal: float, advice: str, name: str = "training loss") -> None:
+    """`advice` replaces those of the lab's cures that could break the challenge's rules."""
     if not loss < goal:
-        advice = " ".join(lab.diagnosis[:1])
-        raise Wrong(f"The {name} is {loss:.3g}, and the goal is below {goal:g}. {advice}".strip())
+        found = " ".join(lab.diagnosis[:1])
+        if found.startswith(("Diverged", "Only a line", "Jumping")):
+            advice = found
+        elif found:
+            advice = f"{found.partition('. ')[0]}. {advice}"
+        raise Wrong(f"The {name} is {loss:.3g}, and the goal is below {goal:g}. {advice}")
 
 
 def _judge_thrifty(lab: Any) -> str:
     _require(lab, layers=1)
     if lab.settings.neurons > 3:
         raise Wrong(f"Your network has {lab.settings.neurons} neurons, and 3 are allowed.")
-    _reach(lab, lab.loss, 0.001)
+    _reach(lab, lab.loss, 0.001, "Train for longer, or try a new start or another activation.")
     return f"A loss of {lab.loss:.2g}, with neurons = {lab.settings.neurons}."
 
 
@@ -52,7 +57,8 @@ thrifty = Exercise(
 
 def _judge_every_wiggle(lab: Any) -> str:
     _require(lab, target="wiggly")
-    _reach(lab, lab.loss, 0.0002)
+    other = "a second layer" if lab.settings.layers == 1 else "a new start"
+    _reach(lab, lab.loss, 0.0002, f"Train for longer, lower the rate, or try {other}.")
     return f"A loss of {lab.loss:.2g}: it has found the small wiggles too."
 
 
@@ -76,7 +82,8 @@ every_wiggle = Exercise(
 
 def _judge_stop_in_time(lab: Any) -> str:
     _require(lab, points=20, noise=0.4, neurons=64)
-    _reach(lab, lab.held_out_loss, 0.11, "held-out loss")
+    advice = "Drag the timeline to where the dashed line is lowest, or train on if it still falls."
+    _reach(lab, lab.held_out_loss, 0.11, advice, "held-out loss")
     return f"The held-out loss is {lab.held_out_loss:.3g}. The noise alone costs about 0.08."
 
 

@@ -131,7 +131,7 @@ def test_the_ranking_depends_on_the_set_up(chapter):
     assert [raw[TANH], raw[WIDE]] == approx([1 / 3, 1 / 3], abs=0.08)
     assert raw[RELU] < 1.1 * raw[TANH] and errors[RAW, RELU].min() < errors[RAW, TANH].min() / 1.5
     gaps = [max(each.values()) / min(each.values()) for each in (spread, scaled, raw)]
-    assert raw[WIDE] / spread[WIDE] > max(80, *gaps)
+    assert raw[WIDE] / spread[WIDE] > max(100, *gaps)
 
 
 def test_raw_inputs_use_only_the_straight_middle_of_tanh(chapter):
@@ -185,11 +185,13 @@ def lake(years):
         (own_leaky_relu, [lambda z, leak: [max(each, leak * each) for each in z]], "Right"),
         (own_leaky_relu, [lambda z, leak: max(z, leak * z)], "one number at a time"),
         (own_leaky_relu, [lambda z, leak: np.maximum(0, z)], "plain ReLU"),
+        (own_leaky_relu, [lambda z, leak: np.max(leak * z, z)], "use np.maximum"),
         (own_leaky_relu, [lambda z, leak: np.maximum(0.2 * z, z)], "fixed 0.2"),
         (own_leaky_relu, [lambda z, leak: np.maximum(leak, z)], "z = -30"),
         (tent, ([-2, -1, -4], np.array([[0], [1], [-4]]), (-2, 2, 0.5)), "Right"),
-        (tent, ([1, 1, 1], [1, 0, -1], [2, -2, 2]), "middle neuron"),
-        (tent, ([1, 1, 1], [1, 0, -1], [2, -4, 0]), "last neuron"),
+        (tent, ([1, 1, 1], [1, 0, -1], [2, -2, 2]), "kink at 0"),
+        (tent, ([1, 1, 1], [1, 0, -1], [2, -4, 0]), "kink at 1"),
+        (tent, ([-1, -1, -1], [1, 0, -1], [1, -2, 1]), "faces right"),
         (tent, ([1, 1, 1], [1, 0, -1], [1, -2, 1]), "climb by 2"),
         (tent, ([2, 2, 2], [1, 0, -1], [1, -2, 1]), "-0.5, 0, 0.5"),
         (tent, ([1, 0, 1], [1, 0, -1], [2, -4, 2]), "no kink"),
@@ -200,6 +202,7 @@ def lake(years):
         (parameter_count, [lambda n: 3 * sum(n) + 1], "[10, 10] gives 61, not 141"),
         (awkward_units, [lambda years: (lake(years) - 1000) / 100], "Undo the scaling"),
         (awkward_units, [lambda years: np.full(len(years), 1060)], "Scale both"),
+        (awkward_units, [lambda years: lake(years) - 1060], "add the mean"),
         (awkward_units, [lambda years: lake(years - years.min() + 1800)], "other years"),
     ],
 )

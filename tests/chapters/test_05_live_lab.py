@@ -23,6 +23,7 @@ def medians(runs):
 def test_no_activation_gives_the_best_line(chapter):
     assert np.diff(chapter.straight.curve, 2) == approx(0, abs=1e-4)
     assert chapter.straight.predict(chapter.examples.x) == approx(chapter.best_line, abs=0.1)
+    assert chapter.best_line[0] < 0 < chapter.best_line[-1]
     assert np.mean((chapter.best_line - chapter.examples.y) ** 2) == approx(0.2, abs=0.01)
     for seed in SEEDS:  # The task's own rate has to survive the drag to 64.
         lab = Lab(**chapter.linear, seed=seed).train(300, 1).change(neurons=64).train(5000, 1)
@@ -65,7 +66,7 @@ def test_rates(chapter):
     assert chapter.hasty.diverged and chapter.hasty.updates >= 3000
 
     def runs(**settings):
-        return [Lab(**chapter.plain | settings, seed=seed).train(3000, 1) for seed in SEEDS]
+        return [Lab(**chapter.plain | settings, seed=seed).train(2000, 1) for seed in SEEDS]
 
     assert sum(lab.diverged for lab in runs(learning_rate=0.3)) >= 4
     with_momentum = [lab.loss for lab in runs(optimizer="momentum", learning_rate=0.0003)]
@@ -121,7 +122,7 @@ def test_challenges_accept_other_answers():
         == "Right"
         for seed in SEEDS
     )
-    deep = Lab(target="wiggly", activation="relu", layers=3, neurons=24).train(15_000, 1)
+    deep = Lab(target="wiggly", activation="sine", layers=2, neurons=20).train(15_000, 1)
     assert every_wiggle.check(deep.change(learning_rate=0.0003).train(3000, 1)).status == "Right"
     assert (
         stop_in_time.check(
@@ -139,6 +140,7 @@ def test_challenges_accept_other_answers():
         (thrifty, {"neurons": 3, "layers": 2}, 10, "layers = 1"),
         (thrifty, {"neurons": 3, "x_range": (0, 1)}, 10, "x_range"),
         (thrifty, {"neurons": 3, "activation": "none"}, 500, "Only a line"),
+        (thrifty, {"neurons": 1}, 5000, "another activation"),
         (every_wiggle, {}, 10, "target = 'wiggly'"),
         (every_wiggle, {"target": "wiggly"}, 3000, "goal is below"),
         (stop_in_time, {"points": 20, "noise": 0.4, "neurons": 64}, 10_000, "Fitting the noise"),
@@ -148,6 +150,7 @@ def test_challenges_explain_wrong_answers(exercise, settings, updates, words):
     lab = Lab(**settings)
     verdict = exercise.check(lab.train(updates) if updates else lab)
     assert verdict.status == "Not yet" and words in verdict.text
+    assert "more neurons" not in verdict.text and "more points" not in verdict.text
 
 
 def test_a_loss_is_not_a_lab():
