@@ -15,7 +15,8 @@ if TYPE_CHECKING:  # The chapter defines these, and a solution is pasted into th
 
 def _judge_chain(function: Any) -> str:
     for w, b, x, target in [(0.7, -0.4, 2.5, 0.1), (-1.2, 0.3, -0.6, 0.9)]:
-        y = float(sigmoid(w * x + b))
+        z = w * x + b
+        y = float(sigmoid(z))
         miss, derivative = y - target, y * (1 - y)
         right = miss * derivative * x
         given = outputs(function, w, b, x, target, count=1)[0]
@@ -26,6 +27,8 @@ def _judge_chain(function: Any) -> str:
             "The link through the sigmoid is missing: y · (1 − y).": miss * x,
             "The link from the answer to the loss is missing: the miss.": derivative * x,
             "z = w · x + b changes with w at the rate x, not w.": miss * derivative * w,
+            "The sigmoid's derivative uses its output y, not z.": miss * z * (1 - z) * x,
+            "That is the loss itself. Multiply the derivatives of the three links.": miss**2 / 2,
         }
         if not np.isclose(given, right, rtol=1e-3):
             known = [text for text, value in mix_ups.items() if np.isclose(given, value, rtol=1e-3)]
@@ -56,6 +59,7 @@ def _judge_rolling(positions: Any) -> str:
     given = numbers(positions, 3, "The list")
     mix_ups = {
         (1, 0.5, 0.25): "That is plain gradient descent. Add half of the last change each time.",
+        (2, 1, 0): "Leave out the start: the list begins after the first update.",
         (-1, -1, -0.5): "Those are the changes. Add each one to w.",
         (1, 0, -0.25): "Carry over half of the whole last change, its own momentum included.",
         (1, 0, 0): "At w = 0 the gradient is 0, but the ball is still moving.",

@@ -41,6 +41,7 @@ def _judge_longer_limit(limit: Any) -> str:
         return f"About {wanted:.4f}. With six digits, a rate of 0.01 would diverge."
     mix_ups = {
         "That is the limit for four digits. Longer numbers have larger digit sums.": 0.0112,
+        "That is 1 / (2m), where the factor is 0. The cliff is where it is −1.": wanted / 2,
         "That is m. The limit is 1 / m.": 1 / wanted,
         "Six weights share the gradient, so divide the mean square by 6, and then take 1 / m.": (
             1 / mean_square_sum
@@ -114,7 +115,7 @@ four_teachers = Exercise(
 
 def _judge_nines(model: Any) -> str:
     if not hasattr(model, "get_weights"):
-        raise Wrong("Hand over the Keras model itself, not the result of training it.")
+        raise Wrong("Hand over the Keras model itself, not its builder or what training returns.")
     if (model.input_shape, model.output_shape) != ((None, 4), (None, 1)):
         raise Wrong("The model should take four digits and give one answer.")
     every = np.arange(10_000)

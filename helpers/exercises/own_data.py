@@ -9,8 +9,8 @@ from helpers.exercises import Exercise, Wrong, outputs
 
 
 def _judge_flat_baseline(function: Any) -> str:
-    y = np.array([3.0, 1, 6, 4, 12, 7])
-    held_out = np.array([False, True, False, False, True, False])
+    y = np.array([3.0, 1, 6, 4, 12, 7, 11])
+    held_out = np.array([False, True, False, False, True, False, True])
     given = outputs(function, y.copy(), held_out.copy(), count=1)[0]
     misses = y - y[~held_out].mean()
 
@@ -19,6 +19,10 @@ def _judge_flat_baseline(function: Any) -> str:
 
     mix_ups = {
         "That is the mean squared error. Take its square root.": size(misses[held_out]) ** 2,
+        "That is the mean size of the misses. Square them, average, and take the root.": np.mean(
+            abs(misses[held_out])
+        ),
+        "That is the baseline's answer. Return its typical miss.": y[~held_out].mean(),
         "Your mean has seen the held-out points. Take it from the others only.": size(
             (y - y.mean())[held_out]
         ),
@@ -29,10 +33,10 @@ def _judge_flat_baseline(function: Any) -> str:
         "Score the held-out points only.": size(misses),
         "Use held_out twice: to leave points out of the mean, and to score them.": y.std(),
     }
-    if not np.isclose(given, size(misses[held_out])):
+    if abs(given - size(misses[held_out])) > 0.05:  # One decimal place will do.
         known = [text for text, value in mix_ups.items() if np.isclose(given, value)]
         expected = (
-            f"For y = {y.tolist()}, with 1 and 12 held out, it gives {given:.3g}, "
+            f"For y = {y.tolist()}, with 1, 12 and 11 held out, it gives {given:.3g}, "
             f"not {size(misses[held_out]):.3g}."
         )
         raise Wrong(known[0] if known else expected)
@@ -115,7 +119,10 @@ def _judge_awkward_units(function: Any) -> str:
     seconds = _START + np.arange(10, _HOUR, 30)
     answers = outputs(function, seconds.copy(), count=len(seconds))
     if np.abs(answers).max() > 1e-6:
-        raise Wrong("The answers are far too large for these currents. Unscale them to amperes.")
+        raise Wrong(
+            "The answers are far too large for these currents. Train on scaled currents, "
+            "and unscale the answers to amperes."
+        )
     if np.ptp(answers) < _NOISE:
         raise Wrong("The curve is flat. Scale the seconds, both in training and in my_predict.")
     early = outputs(function, seconds[:20].copy(), count=20)
@@ -125,6 +132,8 @@ def _judge_awkward_units(function: Any) -> str:
             "with the mean and standard deviation of the training times, not with their own."
         )
     miss = np.sqrt(np.mean((answers - _true_current(seconds)) ** 2))
+    if abs(answers.mean()) < 5 * _NOISE:
+        raise Wrong("The answers lie around 0. To unscale them, add the mean current as well.")
     if miss > _NOISE:
         raise Wrong(
             f"It misses the true current by {miss:.2g}, and the goal is {_NOISE:g}. Plot it: if it "

@@ -186,6 +186,7 @@ def test_the_head_misses_zero_until_it_has_seen_it(chapter):
         (longer_limit, 0.0013, "Six weights"),
         (longer_limit, 4 / 778, "now 6"),
         (longer_limit, 0.02, "diverges"),
+        (longer_limit, 0.0039, "factor is 0"),
         (longer_limit, 0.003, "safe"),
         (longer_limit, -1, "above 0"),
         (four_teachers, (8001, 810, 180, 1008), "Right"),

@@ -222,6 +222,11 @@ def nudged(w, b, x, target):
     return (above - below) / 2e-4
 
 
+def derivative_from_z(w, b, x, target):
+    z = w * x + b
+    return (sigmoid(z) - target) * z * (1 - z) * x
+
+
 def nearest_letter(pixels):
     turned = [np.rot90([[1, 1, 1], [0, 1, 0], [0, 1, 0]], turns).ravel() for turns in range(4)]
     return min(np.sum((pixels > 0.5) != t) for t in turned) <= 1
@@ -235,9 +240,12 @@ def nearest_letter(pixels):
         (chain, lambda *given: 2 * nudged(*given), "twice"),
         (chain, lambda w, b, x, t: nudged(w, b, x, t) / x, "gradient of b"),
         (chain, lambda w, b, x, t: (sigmoid(w * x + b) - t) * x, "sigmoid is missing"),
+        (chain, lambda w, b, x, t: (sigmoid(w * x + b) - t) ** 2 / 2, "loss itself"),
+        (chain, derivative_from_z, "not z"),
         (chain, lambda w, b, x, t: 0, "it gives 0"),
         (rolling, np.array([[1], [0], [-0.5]]), "Right"),
         (rolling, [1, 0.5, 0.25], "plain gradient descent"),
+        (rolling, [2, 1, 0], "Leave out the start"),
         (rolling, [1, 0, 0], "still moving"),
         (rolling, [1.5, 0.875, 0.34], "first update"),
         (rolling, [1, 1, 1], "first is right"),
@@ -262,11 +270,12 @@ def test_the_chapters_own_network_misreads_smudges(chapter):
 def test_the_grid_and_its_buttons_follow_each_other():
     grid, seen = PixelGrid([[1, 0], [0, 0]]), []
     grid.observe(lambda change: seen.append(change.new), "value")
-    grid.children[1].value = True
+    buttons = grid.children[:4]
+    buttons[1].value = True
     grid.value = (0, 0, 1, 1)
     assert seen == [(1, 1, 0, 0), (0, 0, 1, 1)]
-    assert [button.value for button in grid.children] == [False, False, True, True]
-    assert [bool(button.icon) for button in grid.children] == [False, False, True, True]
+    assert [button.value for button in buttons] == [False, False, True, True]
+    assert [bool(button.icon) for button in buttons] == [False, False, True, True]
 
 
 @pytest.mark.parametrize("start, words", [([1, 0], "rows and columns"), ([[0.9]], "each 0 or 1")])

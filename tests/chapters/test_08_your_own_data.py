@@ -30,6 +30,8 @@ def test_on_raw_numbers_no_step_moves_and_no_run_reaches_the_data(chapter):
     curves = runs.predict(chapter.year)
     assert np.ptp(curves, axis=1).max() < 1 and curves.max() < 650
     assert np.median(abs(runs.weights[0] - runs.start.weights[0])) < 1e-6
+    stuck_at_one = runs.weights[0].ravel() > 0
+    assert curves[stuck_at_one].min() > 1.5 * curves[~stuck_at_one].max()
     assert runs.loss.shape[1] * len(chapter.year) / 20 == 3000
 
 
@@ -70,7 +72,7 @@ def test_seeds_agree_inside_the_data_and_part_outside(chapter):
         chapter.co2.y,
     )
     assert abs(inside - chapter.past_co2).max() < 1.2
-    assert np.ptp(last) > 3 > 3 * np.ptp(inside, axis=0).max()
+    assert np.ptp(last) > 10 and np.ptp(inside, axis=0).max() < 1
     assert last.max() < truth[-1] - 5
     assert np.all(last - chapter.forecasts[:, -6] < 0.4 * (truth[-1] - truth[-6]))
     assert abs(chapter.co2_fit.line(2001) - truth[-1]) < np.quantile(truth[-1] - last, 0.4)
@@ -102,13 +104,17 @@ def smooth(times, scale_like=None):
         (flat_baseline, lambda y, h: np.mean((y[h] - y.mean()) ** 2) ** 0.5, "has seen"),
         (flat_baseline, lambda y, h: y[~h].std(), "on the training points"),
         (flat_baseline, lambda y, h: y[h].std(), "mean of the held-out"),
+        (flat_baseline, lambda y, h: round(np.mean((y[h] - y[~h].mean()) ** 2) ** 0.5, 1), "Right"),
+        (flat_baseline, lambda y, h: np.mean(abs(y[h] - y[~h].mean())), "mean size"),
+        (flat_baseline, lambda y, h: y[~h].mean(), "baseline's answer"),
         (step_year, lambda w, b, t: [round((w * t.mean() - b * t.std()) / w)], "Right"),
         (step_year, lambda w, b, t: -b / w, "scaled units"),
         (step_year, lambda w, b, t: b / w * t.std() + t.mean(), "minus sign"),
         (step_year, lambda w, b, t: 1898, "2000 to 2020"),
         (awkward_units, lambda t: smooth(t)[:, None], "Right"),
         (awkward_units, lambda t: smooth(t, scale_like=t), "not with their own"),
-        (awkward_units, lambda t: 1e9 * smooth(t), "Unscale"),
+        (awkward_units, lambda t: 1e9 * smooth(t), "unscale the answers"),
+        (awkward_units, lambda t: smooth(t) - 4e-9, "add the mean"),
         (awkward_units, lambda t: 0 * t + 4e-9, "flat"),
         (awkward_units, lambda t: smooth(t) + 3e-10, "the goal"),
     ],
