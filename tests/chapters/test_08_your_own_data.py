@@ -43,7 +43,7 @@ def test_on_scaled_numbers_every_run_finds_the_step(chapter):
     w, b = (weight.ravel() for weight in chapter.scaled_runs.weights[:2])
     assert chapter.unscaled(-b / w, like=chapter.year) == approx(1898.5, abs=1)
     assert abs(w).max() / chapter.year.std() < 2  # The step placed by hand has steepness 4.
-    assert np.mean(abs(chapter.y) < 2) > 0.9
+    assert np.mean(abs(chapter.y_scaled) < 2) > 0.9
 
 
 def test_wider_networks_overfit(chapter):
