@@ -1,6 +1,7 @@
 """Plain Keras, set to run on JAX in float32 whatever the learner's own settings name."""
 
 import gc
+import warnings
 
 from helpers.progress import progress
 
@@ -27,5 +28,7 @@ if keras.backend.backend() != "jax":
     )
 keras.config.set_floatx("float32")
 keras.config.set_dtype_policy("float32")
+# On JAX 0.12, `fit` warns about whole-number data, which it handles correctly.
+warnings.filterwarnings("ignore", "Explicitly requested dtype int64 requested in ShapeDtypeStruct")
 # Otherwise each full garbage collection walks all of Keras and JAX, and a drag stutters.
 gc.freeze()

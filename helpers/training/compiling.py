@@ -4,6 +4,7 @@ import hashlib
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from types import FunctionType
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -51,10 +52,11 @@ def compiled(model: keras.Model, job: Any, function: Callable[..., Any], *argume
 
     def trace() -> Future:
         lowered = jax.jit(function).lower(*arguments)
-        program = hashlib.sha256(lowered.as_text().encode()).digest()
+        text, start = lowered.as_text(), partial(_compiler.submit, lowered.compile, _OPTIONS)
+        if "jax.const" in text:  # JAX has left a large constant's values out of the text.
+            return start()
         layout = (lowered.in_tree, lowered.out_tree, key[1])
-        start = lambda: _compiler.submit(lowered.compile, _OPTIONS)  # noqa: E731
-        return _remembered(_by_program, (program, layout), start)
+        return _remembered(_by_program, (hashlib.sha256(text.encode()).digest(), layout), start)
 
     with _lock:
         return _remembered(_by_model.setdefault(model, {}), key, trace)
