@@ -17,6 +17,8 @@ def in_plain_words(error: Exception) -> str:
     """What went wrong and, if it happened in the learner's own code, on which line."""
     if "truth value of an array" in str(error) or "converted to Python scalars" in str(error):
         cause = "It treats a whole array as one number: use np.where for `if`, and np for `math`."
+    elif "bitwise_xor" in str(error) or "for ^:" in str(error):
+        cause = "In Python, ^ is not a power: write ** instead."
     else:
         cause = f"{_PLAIN.get(type(error), 'It stopped')} ({type(error).__name__}: {error})."
     own_lines = [

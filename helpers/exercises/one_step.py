@@ -47,13 +47,8 @@ falling_step = Exercise(
 
 
 def _one_loss(function: Any, answers: np.ndarray, targets: np.ndarray) -> float:
-    try:
-        if callable(function) and np.size(function(answers.copy(), targets.copy())) == len(answers):
-            raise Wrong("That is a number for each example. Take their mean, to get one number.")
-    except TypeError as error:
-        if "bitwise_xor" in str(error) or "for ^" in str(error):
-            raise Wrong("In Python, ^ is not a power. Square with ** 2.") from None
-        raise
+    if callable(function) and np.size(function(answers.copy(), targets.copy())) == len(answers):
+        raise Wrong("That is a number for each example. Take their mean, to get one number.")
     return float(outputs(function, answers, targets, count=1)[0])
 
 
