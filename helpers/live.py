@@ -13,19 +13,9 @@ import ipywidgets
 import numpy as np
 from matplotlib.artist import Artist
 
-from helpers import pictures, svg
+from helpers import page, pictures, svg
 from helpers.mistakes import in_plain_words
 from helpers.server import PANEL_MARK, WIDGET_VIEW
-
-# JupyterLab takes keys from a focused menu as its own shortcuts: x for "x²" would cut the cell.
-# And the stock arrow is black, which the dark theme hides.
-_MEND_MENUS = """<script>addEventListener("keydown", window.neuronKeys ??= event => {
-    const forJupyter = event.ctrlKey || event.metaKey || event.key === "Enter";
-    if (!forJupyter && event.target.matches?.(".neuron-panel select")) event.stopPropagation();
-}, true)</script>
-<style>.neuron-panel .widget-dropdown > select {
-    appearance: auto; background-image: none; padding-right: 2px;
-}</style>"""
 
 
 class Live:
@@ -44,10 +34,8 @@ class Live:
         cell = {"grid_area": "1 / 1", "width": "100%", "margin": "0", "align_self": "flex-start"}
         self.background = ipywidgets.Image(format="svg+xml", layout=cell)
         self._overlay = ipywidgets.HTML(layout=cell)
-        mend = {"output_type": "display_data", "data": {"text/html": _MEND_MENUS}, "metadata": {}}
-        hidden = ipywidgets.Output(outputs=[mend], layout={"display": "none"})
         self.widget = ipywidgets.GridBox(
-            [self.background, self._overlay, hidden],
+            [self.background, self._overlay, page.corrections()],
             layout={"max_width": f"{self.width}px", "grid_template_columns": "minmax(0, 1fr)"},
         )
 
