@@ -18,6 +18,7 @@ def test_it_is_committed_clean_and_has_its_tests(path):
     code = [cell for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
     outputs = [output for cell in code for output in cell["outputs"]]
     assert [cell["execution_count"] for cell in code] == list(range(1, len(code) + 1))
+    assert max(len(cell["source"]) for cell in code) <= 30
     assert not any(o["output_type"] == "error" or o.get("name") == "stderr" for o in outputs)
     assert "widget-view" not in text and len(text) < 1.5e6
     for output in outputs:
