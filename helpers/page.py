@@ -27,6 +27,10 @@ if (!window.neuronPanels) {
 .neuron-panel .widget-dropdown > select {
     appearance: auto; background-image: none; padding-right: 2px;
 }
+/* The stock focus ring is one pixel of blue, which is lost beside a pressed button. */
+.neuron-panel .jupyter-button.widget-toggle-button:focus-visible:enabled {
+    outline: 3px solid var(--jp-ui-font-color0, #D55E00); outline-offset: 1px;
+}
 </style>"""
 
 

@@ -270,7 +270,7 @@ def test_the_chapters_own_network_misreads_smudges(chapter):
 def test_the_grid_and_its_buttons_follow_each_other():
     grid, seen = PixelGrid([[1, 0], [0, 0]]), []
     grid.observe(lambda change: seen.append(change.new), "value")
-    buttons = grid.children[:4]
+    buttons = grid.children
     buttons[1].value = True
     grid.value = (0, 0, 1, 1)
     assert seen == [(1, 1, 0, 0), (0, 0, 1, 1)]
