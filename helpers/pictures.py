@@ -54,6 +54,13 @@ def arrange(figure: Figure) -> None:
     figure.set_layout_engine(None)
 
 
+def with_palette(picture: Image.Image, colours: int = 256) -> Image.Image:
+    reduced = picture.convert("RGB").quantize(colours, Image.Quantize.FASTOCTREE)
+    # Quantising averages the background with its neighbours: make it white again.
+    reduced.putpalette([255 if value > 250 else value for value in reduced.getpalette() or []])
+    return reduced
+
+
 def png(figure: Figure, footer: str = "") -> bytes:
     """The figure in 256 colours, which keeps a chapter small, with `footer` written under it."""
     width, height = figure.get_size_inches()
@@ -63,10 +70,7 @@ def png(figure: Figure, footer: str = "") -> bytes:
     plain, small = io.BytesIO(), io.BytesIO()
     figure.savefig(plain, format="png", dpi=168, bbox_inches=area, pil_kwargs={"compress_level": 0})
     text.remove()
-    picture = Image.open(plain).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
-    # Quantising averages the background with its neighbours: make it white again.
-    picture.putpalette([255 if value > 250 else value for value in picture.getpalette() or []])
-    picture.save(small, format="png")
+    with_palette(Image.open(plain)).save(small, format="png")
     return small.getvalue()
 
 

@@ -8,7 +8,7 @@ from playwright.sync_api import Locator, Page
 
 from helpers.launcher import FIRST_LESSON, LESSONS
 from tools import browser
-from tools.benchmark_lab import RATES, updates
+from tools.benchmark_lab import RATES, train_until
 from tools.benchmark_panels import same_plot, watch_drag
 
 _LISTEN = f"""() => {{
@@ -44,12 +44,9 @@ def _peak_megabytes(page: Page) -> float:
 
 def _speed(page: Page, panel: Locator) -> str:
     """Frames in two seconds, or for a panel without a slider, the time to answer a control."""
-    start = panel.get_by_role("button", name="Start", exact=True)
     sliders = panel.locator(".widget-slider:visible")
-    if start.count():
-        start.click()
-        while not updates(panel):
-            page.wait_for_timeout(200)
+    if panel.get_by_role("button", name="Start", exact=True).count():
+        train_until(panel, 1)
         per_second = panel.evaluate(RATES)[1]
         panel.get_by_role("button", name="Pause").click()
         return f"{2 * per_second:.0f}"

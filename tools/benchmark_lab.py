@@ -59,13 +59,18 @@ def updates(panel: Locator) -> int:
     return int(panel.evaluate(_UPDATES))
 
 
+def train_until(panel: Locator, count: int) -> None:
+    """Press Start, and return once the lab has made `count` updates. It keeps running."""
+    panel.get_by_role("button", name="Start", exact=True).click()
+    while updates(panel) < count:
+        panel.page.wait_for_timeout(200)
+
+
 def start_lab(session: browser.Session) -> tuple[Page, Locator]:
     page = session.open(session.write("lab.ipynb", _LAB))
     browser.run_all(page)
     panel = next(browser.panels(page))
-    panel.get_by_role("button", name="Start", exact=True).click()
-    while updates(panel) < 20_000:
-        page.wait_for_timeout(200)
+    train_until(panel, 20_000)
     return page, panel
 
 

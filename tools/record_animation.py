@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageOps
 from playwright.sync_api import Locator, Page
 
+from helpers.pictures import with_palette
 from tools import browser
 
 OUTPUT = "docs/animation.gif"
@@ -60,8 +61,7 @@ def main() -> None:
         pictures = [*_by_hand(session), *_live_lab(session)]
     # With one palette for all frames, the file stores only what moves.
     sample = np.vstack([np.asarray(each) for each in pictures[::20]])
-    palette = Image.fromarray(sample).quantize(96, Image.Quantize.FASTOCTREE)
-    palette.putpalette([255 if value > 250 else value for value in palette.getpalette() or []])
+    palette = with_palette(Image.fromarray(sample), 96)
     frames = [each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures]
     frames[0].save(OUTPUT, save_all=True, append_images=frames[1:], duration=100, loop=0)
 
