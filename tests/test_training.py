@@ -260,6 +260,20 @@ def test_a_rebuilt_model_is_compiled_once_and_only_its_loss_is_traced_again(monk
     assert set(compiling._programs) == programs
 
 
+@pytest.mark.parametrize(
+    "width, examples, batch_size, light",
+    [(8, 10_000, 20, True), (256, 200, 200, True), (256, 4096, 256, False), (2000, 500, 1, False)],
+)
+def test_light_code_is_only_for_work_that_it_keeps_up_with(
+    width, examples, batch_size, light, monkeypatch
+):
+    chosen = []
+    monkeypatch.setattr(loop, "compiled", lambda *given, light: chosen.append(light))
+    x = np.zeros((examples, 2), "float32")
+    loop.Loop(network(Dense(width, "tanh"), Dense(2)), x, x, batch_size, examples)
+    assert chosen == [light]
+
+
 def test_a_trained_model_can_be_freed():
     model = network()
     training.train(model, X, Y, epochs=1).predict(X)

@@ -91,9 +91,14 @@ def _from_jax(step: Any) -> bool:
     return body is not None and jax.__path__[0] + os.sep in body.debug_info.func_src_info
 
 
-def is_small(batch: Trace, weights: int) -> bool:
-    """Is this network one for `light` compiling, where the compiler takes most of the time?"""
-    return weights <= 2**14 and batch.multiplications <= 2**21 and not batch.convolves
+def is_small(batch: Trace, weights: int, batches: int) -> bool:
+    """Is an epoch of so many batches one for `light` compiling?
+
+    Light code does its arithmetic more slowly. It may lose no more than we save on `fit`'s own
+    waits, for each batch and for each epoch. All are counted in multiplications here.
+    """
+    lost = batches * (batch.multiplications + 8 * weights)
+    return lost <= batches * 2**14 + 2**19 and not batch.convolves
 
 
 def compiled(key: Any, function: Callable[..., Any], *arguments: Any, light: bool) -> Future:

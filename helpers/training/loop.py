@@ -1,47 +1,40 @@
 """The compiled loop: Keras's own loss and optimizer step, repeated without returning to Python."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from helpers._checks import whole_number
 from helpers.backend import jax, keras
-from helpers.training import checks
 from helpers.training.compiling import compiled, is_small
+from helpers.training.rounds import Rounds
 from helpers.training.update import State, can_pad, design, places_of_weights, present_state, update
 
 Carried = tuple[State, Any]  # With the sum of the round's losses so far.
 
 
-class Loop:
-    """Trains in rounds. A round goes once through `round_size` examples, in batches."""
-
+class Loop(Rounds):
     def __init__(
         self, model: keras.Model, x: np.ndarray, y: np.ndarray, batch_size: int, round_size: int
     ) -> None:
-        checks.build_optimizer(model)
+        super().__init__(model, batch_size, round_size)
         self.x, self.y = jax.device_put((x, y))
-        self.round_size = round_size
-        self.batch_size = min(whole_number("batch_size", batch_size), round_size)
         # Only its shapes count. The data may have fewer rows than a batch of `train_batches`.
         xs, ys = (np.zeros((self.batch_size, *each.shape[1:]), each.dtype) for each in (x, y))
         self.batch = xs, ys
         self.design = design(model, *self.batch)
         self._places = places_of_weights(model)
-        size = model.count_params()
-        # One call stays brief and small, so that Python soon notices an interrupt.
-        limits = (512, 2**18 // round_size, 2**28 // (round_size * size), 2**20 // size)
         self._by_batch = self.design[0].convolves
-        self.capacity = 1 if self._by_batch else max(1, min(limits))
+        if self._by_batch:
+            self.capacity = 1
         # A shorter last batch doubles the compiler's work, so it is filled up where that is safe.
         last = round_size % self.batch_size
         self._padding = self.batch_size - last if last and can_pad(model) else 0
 
         state, data = present_state(model), (self.x, self.y)
         key = self.design, self.batch_size, self._padding
-        build = partial(compiled, light=is_small(self.design[0], size))
+        light = is_small(self.design[0], model.count_params(), round_size // self.batch_size)
+        build = partial(compiled, light=light)
         if self._by_batch:
             self._steps = {
                 length: build(
@@ -65,10 +58,6 @@ class Loop:
         return padded
 
     def run(self, state: State, order: np.ndarray) -> tuple[State, np.ndarray, np.ndarray]:
-        """Train one round for each row of example numbers, up to `capacity` of them.
-
-        Returns the new state and, for each round, its loss and the weights after it.
-        """
         count, padded = len(order), self._padded(order)
         if self._by_batch:
             carried = state, np.float32(0)
@@ -80,18 +69,6 @@ class Loop:
             state, record = self._program.result()(state, self.x, self.y, padded, np.int32(count))
         record = np.asarray(record)[:count]
         return state, record[:, 0].copy(), record[:, 1:]
-
-    def epochs(
-        self, state: State, epochs: int, seed: int | None
-    ) -> Iterator[tuple[State, np.ndarray, np.ndarray]]:
-        """`run` for whole epochs, a few at a time. A seed of None keeps the examples in order."""
-        random = np.random.default_rng(seed)
-        for done in range(0, epochs, self.capacity):
-            order = np.tile(np.arange(self.round_size), (min(self.capacity, epochs - done), 1))
-            if seed is not None and self.batch_size < self.round_size:
-                random.permuted(order, axis=1, out=order)
-            state, losses, weights = self.run(state, order)
-            yield state, losses, weights
 
 
 def _step(model: keras.Model, padded: bool, x: Any, y: Any, carried: Carried, rows: Any) -> Carried:

@@ -117,7 +117,8 @@ def train_many(
 ) -> Runs:
     """Train a new model from `build_model()` for each of the seeds 0, 1, 2, ...
 
-    Run `s` is what `keras.utils.set_random_seed(s)`, `build_model()` and `train(seed=s)` give.
+    Run `s` is what `keras.utils.set_random_seed(s)`, `build_model()` and `train(seed=s)` give,
+    apart from rounding where `train` does without compiling.
     With `same_start`, every run starts from seed 0's model, and only the shuffles differ.
     """
     seeds, epochs = whole_number("seeds", seeds, most=MOST_SEEDS), checks.epochs(epochs)

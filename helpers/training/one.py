@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from helpers._checks import whole_number
 from helpers.backend import keras
 from helpers.progress import progress
-from helpers.training import checks
+from helpers.training import checks, uncompiled
 from helpers.training.loop import Loop
+from helpers.training.rounds import Rounds
 from helpers.training.snapshots import Snapshots, flat_weights
 from helpers.training.update import State, read_state, write_state
 
@@ -42,7 +43,7 @@ class Run(Snapshots):
 
 def _run(
     model: keras.Model,
-    loop: Loop,
+    loop: Rounds,
     start: tuple[State, np.ndarray],
     epochs: int,
     seed: int | None,
@@ -70,14 +71,18 @@ def train(
     shuffle: bool = True,
     seed: int = 0,
 ) -> Run:
-    """Train the model and its optimizer as `model.fit` does, in one compiled loop.
+    """Train the model and its optimizer as `model.fit` does, but sooner.
 
     `seed` fixes the shuffling. After an interrupt the model keeps the epochs that were finished.
     """
     epochs, seed = checks.epochs(epochs), whole_number("seed", seed, 0)
     x, y = checks.examples(model, x, y)
     with progress() as report:
-        loop = Loop(model, x, y, batch_size, len(x))
+        # Without shuffling, a run can be held against `fit`'s, so it has to round as that does.
+        if shuffle and uncompiled.suits(model, x, batch_size, epochs):
+            loop: Rounds = uncompiled.UncompiledLoop(model, x, y, batch_size)
+        else:
+            loop = Loop(model, x, y, batch_size, len(x))
         latest = read_state(model)
 
         def keep(state: State, done: int) -> None:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from helpers.backend import jax, keras
 from helpers.training import checks
-from helpers.training.compiling import compiled, is_small, trace
+from helpers.training.compiling import compiled, trace
 from helpers.training.update import batch_loss, places_of_weights
 
 
@@ -19,12 +19,13 @@ def flat_weights(model: keras.Model) -> np.ndarray:
     return np.concatenate([np.zeros(0, np.float32), *parts])
 
 
-def _unflatten(model: keras.Model, flat: Any) -> list[Any]:
+def unflatten(model: keras.Model, flat: Any) -> list[Any]:
+    """Views of `flat`, in the shapes of the model's weights."""
     weights, start = [], 0
     for weight in model.weights:
-        end = start + int(np.prod(weight.shape))
+        end = start + math.prod(weight.shape)
         shaped = flat[..., start:end].reshape(flat.shape[:-1] + tuple(weight.shape))
-        weights.append(shaped.astype(weight.dtype))
+        weights.append(shaped.astype(weight.dtype, copy=False))
         start = end
     return weights
 
@@ -41,12 +42,12 @@ def _for_each_row(
     others = {place: value for place, value in enumerate(listed) if place not in places}
 
     def of_row(row: Any, others: dict[int, Any], *data: Any) -> Any:
-        given = others | dict(zip(places, _unflatten(model, row), strict=True))
+        given = others | dict(zip(places, unflatten(model, row), strict=True))
         values = [given[place] for place in sorted(given)]
         return function(values[:split], values[split:], *data)
 
-    key, light = (traced, places), is_small(traced._replace(multiplications=0), rows.shape[1])
-    if not light:
+    key = traced, places
+    if rows.shape[1] > 2**14 or traced.convolves:
         one = compiled(("row", key), of_row, rows[0], others, *data, light=False)
         return lambda rows, *data: np.stack([one.result()(row, others, *data) for row in rows])
 
@@ -115,11 +116,11 @@ class Snapshots:
     @property
     def weights(self) -> list[np.ndarray]:
         """Like `model.get_weights()`, with the snapshots on an added first axis."""
-        return _unflatten(self.model, self.flat)
+        return unflatten(self.model, self.flat.copy())
 
     def weights_of(self, index: int) -> list[np.ndarray]:
         """One snapshot, ready for `model.set_weights`."""
-        return _unflatten(self.model, self.flat[index])
+        return unflatten(self.model, self.flat[index].copy())
 
     def predict(self, x: ArrayLike, index: int | None = None) -> np.ndarray:
         """The answers for `x`: of every snapshot along the first axis, or of the one at `index`."""

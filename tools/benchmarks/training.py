@@ -44,13 +44,14 @@ SET_UPS = {
 
 
 class Classifier(NamedTuple):
-    """Ten classes, with Adam and sparse cross-entropy."""
+    """Ten classes, with sparse cross-entropy."""
 
     shape: tuple[int, ...]
     hidden: Callable[[], list[keras.Layer]]
     points: int
     epochs: int
     batch_size: int = 64
+    optimizer: str = "adam"
 
 
 def dense(*sizes: int) -> Callable[[], list[keras.Layer]]:
@@ -71,7 +72,7 @@ def normalised() -> list[keras.Layer]:
 
 
 CLASSIFIERS = {
-    "chapter 10, ten neurons": Classifier((196,), dense(), 3500, 40, 500),
+    "chapter 10, ten neurons": Classifier((196,), dense(), 3500, 40, 500, "sgd"),
     "chapter 10, hidden layer": Classifier((196,), dense(100), 3500, 20, 100),
     "chapter 10, with copies": Classifier((196,), dense(100), 35_000, 10, 100),
     "digits, softmax": Classifier((196,), dense(), 4000, 15),
@@ -135,13 +136,12 @@ def measure(name: str) -> list[float]:
 
 
 def measure_classifier(name: str) -> list[float]:
-    shape, hidden, points, epochs, batch = CLASSIFIERS[name]
+    shape, hidden, points, epochs, batch, optimizer = CLASSIFIERS[name]
     random = np.random.default_rng(0)
     x, y = random.random((points, *shape), np.float32), random.integers(0, 10, points)
 
     def build(steps: int = 1) -> keras.Model:
         model = keras.Sequential([keras.Input(shape), *hidden(), keras.layers.Dense(10, "softmax")])
-        optimizer = keras.optimizers.Adam(0.005)
         model.compile(optimizer, "sparse_categorical_crossentropy", steps_per_execution=steps)
         return model
 
