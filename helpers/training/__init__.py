@@ -1,4 +1,4 @@
-"""Run a compiled Keras model's training as one compiled loop, for one seed or for many."""
+"""Train a compiled Keras model as `fit` would, but sooner, for one seed or for many."""
 
 from helpers.training.compiling import COMPILER_OPTIONS
 from helpers.training.many import Runs, train_many
