@@ -15,10 +15,9 @@ from helpers.sliders.controls import Held, control_for, on_a_step, slider
 from helpers.sliders.curve import Curve, formula_of, with_numbers
 from helpers.sliders.live import Live
 from helpers.sliders.names import kept
-from helpers.sliders.pointer import Pointer
+from helpers.sliders.pointer import Handler, Handlers, Pointer
 
 __all__ = ["Held", "Pointer", "explore", "panel", "slider", "with_numbers"]
-Handler = Callable[..., dict[str, Any] | None]
 
 
 class Binding(NamedTuple):
@@ -110,8 +109,7 @@ def _show(binding: Binding, description: str, columns: int | None) -> None:
     def values() -> dict[str, Any]:
         return {name: control.value for name, control in controls.items()}
 
-    starts = values()
-    at_press = starts
+    starts, handlers = values(), Handlers(binding.on_drag, binding.on_hover)
 
     def redraw(_: object = None) -> None:
         if not setting:
@@ -128,13 +126,7 @@ def _show(binding: Binding, description: str, columns: int | None) -> None:
         redraw()
 
     def point(pointer: Pointer) -> None:
-        nonlocal at_press
-        if pointer.kind not in ("drag", "release"):
-            at_press = values()
-        handler = binding.on_hover if pointer.kind in ("hover", "leave") else binding.on_drag
-        with np.errstate(all="ignore"):
-            new = handler and handler(pointer, **at_press)
-        if new:
+        if new := handlers.ask(pointer, values()):
             set_together({name: on_a_step(controls[name], value) for name, value in new.items()})
 
     live.listen(binding.on_drag and point, binding.on_hover and point)

@@ -34,6 +34,25 @@ class Pointer(NamedTuple):
         return self.path[-1] - self.path[0]
 
 
+Handler = Callable[..., dict[str, Any] | None]
+
+
+class Handlers:
+    """A panel's answers to the pointer. A whole drag gets the values that stood at its press."""
+
+    def __init__(self, on_drag: Handler | None, on_hover: Handler | None) -> None:
+        self._on_drag, self._on_hover = on_drag, on_hover
+        self._at_press: dict[str, Any] = {}
+
+    def ask(self, pointer: Pointer, values: dict[str, Any]) -> dict[str, Any]:
+        """The values to change, if any."""
+        if pointer.kind not in ("drag", "release"):
+            self._at_press = values
+        handler = self._on_hover if pointer.kind in ("hover", "leave") else self._on_drag
+        with np.errstate(all="ignore"):
+            return dict(handler and handler(pointer, **self._at_press) or {})
+
+
 class Area(NamedTuple):
     """An axes: its left, top, width and height in points, and the way from points to its data."""
 

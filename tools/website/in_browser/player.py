@@ -9,7 +9,7 @@ import numpy as np
 
 from helpers._checks import in_plain_words
 from helpers.sliders import svg
-from helpers.sliders.pointer import Area, Pointer, Tracker, nearest_step
+from helpers.sliders.pointer import Area, Handlers, Pointer, Tracker, nearest_step
 from tools.website.in_browser.axes import StandIn
 
 
@@ -18,8 +18,7 @@ class Player:
     """The page names a choice by its number in `options`, and never sees a held value."""
 
     draw: Any
-    on_drag: Any
-    on_hover: Any
+    handlers: Handlers
     ax: Any
     axes: list[StandIn]
     size: tuple[float, ...]
@@ -32,7 +31,7 @@ class Player:
     tracker: Tracker = field(default_factory=Tracker)
 
     def __post_init__(self) -> None:
-        self.values = self._at_press = self.starts
+        self.values = self.starts
         self._markup = ""
 
     def answer(self, message: str) -> str:
@@ -71,10 +70,7 @@ class Player:
         return self.options[name].index(value) if name in self.options else value
 
     def _point(self, pointer: Pointer) -> dict[str, Any]:
-        if pointer.kind not in ("drag", "release"):
-            self._at_press = self.values
-        handler = self.on_hover if pointer.kind in ("hover", "leave") else self.on_drag
-        new = dict(handler and handler(pointer, **self._at_press) or {})
+        new = self.handlers.ask(pointer, self.values)
         for name in new.keys() & self.ranges.keys():
             new[name] = nearest_step(new[name], *self.ranges[name])
         self.values = self.values | new

@@ -15,6 +15,7 @@ from matplotlib.markers import MarkerStyle
 
 from helpers import plots
 from helpers.sliders.live import Live
+from helpers.sliders.pointer import Handlers
 from tools.website.in_browser.axes import StandIn
 from tools.website.in_browser.player import Player, load
 from tools.website.panels import likeness
@@ -59,7 +60,10 @@ def _parcel(live: Live, controls: Sequence[Control], lasting: dict[Axes, Any]) -
         view = ax.viewLim.get_points(), logs, ax.get_aspect(), ax.axison
         stand_ins[id(ax)] = StandIn(area.box, *view, lasting.get(ax, []), tables)
     player = Player(
-        *(binding.draw, binding.on_drag, binding.on_hover, binding.ax, list(stand_ins.values())),
+        draw=binding.draw,
+        handlers=Handlers(binding.on_drag, binding.on_hover),
+        ax=binding.ax,
+        axes=list(stand_ins.values()),
         size=tuple(live.figure.bbox.size),
         description=live.description,
         starts={each.name: each.start for each in controls},
