@@ -1,4 +1,4 @@
-"""A dense classifier's updates in NumPy, for runs that are over before the compiler would be.
+"""A dense classifier's updates in NumPy, for runs too short to repay the compiler.
 
 This is the one place that restates Keras's arithmetic, so it takes only the plainest models, and
 the tests hold it to `fit`.
@@ -6,6 +6,7 @@ the tests hold it to `fit`.
 
 import math
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,7 @@ _ACTIVATIONS: dict[Any, tuple[Formula, Formula]] = {
 }
 # Any other option of the optimizer must be switched off.
 _OPTIONS = {"name", "learning_rate", "ema_momentum", "momentum", "beta_1", "beta_2", "epsilon"}
-_libraries = ThreadpoolController()
+_libraries = cache(ThreadpoolController)  # It searches the loaded libraries, so only when needed.
 
 
 def suits(model: keras.Model, x: np.ndarray, batch_size: int, epochs: int) -> bool:
@@ -94,7 +95,7 @@ class UncompiledLoop(Rounds):
         updates, losses = int(count), np.zeros(len(order))
         record = np.empty((len(order), self._flat.size), np.float32)
         # Products of this size are slower on several threads, above all on a busy machine.
-        with _libraries.limit(limits=1, user_api="blas"), np.errstate(all="ignore"):
+        with _libraries().limit(limits=1, user_api="blas"), np.errstate(all="ignore"):
             for index, rows in enumerate(order):
                 for start in range(0, self.round_size, self.batch_size):
                     losses[index] += self._backpropagate(rows[start : start + self.batch_size])
