@@ -5,9 +5,9 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11,<3.14
-  - ipywidgets>=8.1,<9
+  - ipywidgets>=8.1,<8.2
   - jupyterlab>=4.4,<5
-  - matplotlib-base>=3.10,<4
+  - matplotlib-base>=3.11,<3.12
   - numpy>=2,<3
   - pip
   - pip:
