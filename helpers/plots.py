@@ -1,15 +1,17 @@
 """Draw arrays on matplotlib axes, with one look for each role."""
 
+# The website's Python has no matplotlib, so only the functions that need it import it.
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import contourpy
 import numpy as np
-from matplotlib import colormaps, dates, ticker
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, RED, GREEN, PURPLE, ORANGE, SKY = (
@@ -19,8 +21,11 @@ INK, GREY = "#222222", "#767676"
 _SERIES = [(GREEN, "-"), (PURPLE, "--"), (ORANGE, "-."), (SKY, ":"), (INK, (0, (6, 2, 1, 2, 1, 2)))]
 CLASS_COLOURS = (ORANGE, BLUE, GREEN, PURPLE, RED, SKY, "#B8A800", GREY, "#7B3294", "#8C510A")
 CLASS_MARKERS = "os^Dv<>pPX"
-GRIP, PAD, KEY = "grip", "pad", "key"  # The gids by which a panel knows these parts.
-PEN = 13  # The width of ink, in points.
+# The gids by which a panel knows these parts.
+GRIP, PAD, KEY, NOTE = "grip", "pad", "key", "note"
+TRAINING: dict[str, Any] = {"color": INK, "lw": 1.5, "label": "training"}
+VALIDATION: dict[str, Any] = {"color": ORANGE, "ls": "--", "lw": 1.8, "label": "validation"}
+PEN, RIM = 13, 3  # The widths of ink and of a note's white rim, in points.
 
 
 def axes(
@@ -36,6 +41,8 @@ def axes(
     `settings` are matplotlib's (xlabel, ylim, yscale, title, ...). A list gives each axes its own
     value, with None for the default; anything else applies to all.
     """
+    from matplotlib.figure import Figure
+
     figure = Figure(size or (8, 0.6 + 2.5 * rows), layout="constrained", facecolor="white")
     all_axes = list(figure.subplots(rows, columns, squeeze=False, width_ratios=widths).flat)
     for index, ax in enumerate(all_axes):
@@ -55,6 +62,8 @@ def axes(
 
 def x_ticks(ax: Axes, as_dates: bool) -> None:
     """Label the x axis with plain numbers, or as dates counted in days since 1970."""
+    from matplotlib import dates, ticker
+
     locator = dates.AutoDateLocator() if as_dates else ticker.AutoLocator()
     ax.xaxis.set_major_locator(locator)
     formatter = dates.ConciseDateFormatter(locator) if as_dates else ticker.ScalarFormatter()
@@ -107,7 +116,22 @@ def bundle(ax: Axes, x: ArrayLike, curves: ArrayLike, **style: Any) -> None:
 
 def loss(ax: Axes, values: ArrayLike, **style: Any) -> None:
     """A loss for each epoch, counted from 1: black and solid."""
-    _line(ax, np.arange(1, np.size(values) + 1), values, {"color": INK, "lw": 1.5} | style)
+    training(ax, np.arange(1, np.size(values) + 1), values, **{"label": None} | style)
+
+
+def training(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
+    """A score on the examples that are trained on: black and solid."""
+    _line(ax, x, y, TRAINING | _dot_if_alone(x) | style)
+
+
+def validation(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
+    """A score on examples that are held out: orange and dashed."""
+    _line(ax, x, y, VALIDATION | _dot_if_alone(x) | style)
+
+
+def _dot_if_alone(x: ArrayLike) -> dict[str, Any]:
+    """A line through a single point would not show."""
+    return {"marker": "o", "ms": 4} if np.size(x) == 1 else {}
 
 
 def mark(ax: Axes, x: float | None = None, y: float | None = None, **style: Any) -> None:
@@ -125,8 +149,11 @@ def mark(ax: Axes, x: float | None = None, y: float | None = None, **style: Any)
 def note(ax: Axes, x: float, y: float, text: str, **style: Any) -> None:
     """A few words at a point, with a white rim that keeps them readable over lines."""
     look: dict[str, Any] = {"ha": "center", "va": "center", "size": 9.5, "color": INK, "zorder": 5}
-    rim = [withStroke(linewidth=3, foreground="white")]
-    ax.text(x, y, text, parse_math=False, path_effects=rim, **look | style)
+    drawn = ax.text(x, y, text, parse_math=False, gid=NOTE, **look | style)
+    if drawn is not None:  # The stand-in for Axes gives no artist, and knows a note by its gid.
+        from matplotlib.patheffects import withStroke
+
+        drawn.set_path_effects([withStroke(linewidth=RIM, foreground="white")])
 
 
 def surface(
@@ -138,6 +165,8 @@ def surface(
     name: str = "loss",
 ) -> None:
     """A map of `z` in bands between `levels`, darker where it is lower, with its key."""
+    from matplotlib import colormaps
+
     blues = colormaps["Blues_r"](np.linspace(0.15, 0.97, len(levels) + 1))
     bands = ax.contourf(xs, ys, z, levels, colors=blues, extend="both")
     # A panel keeps the key from frame to frame, since making one is slow.

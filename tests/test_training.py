@@ -558,3 +558,51 @@ def test_the_success_rate_has_wilsons_interval():
     rate = luck.success_rate(np.arange(100) < 10)
     assert (rate.share, rate.low, rate.high) == approx((0.1, 0.0552, 0.1744), abs=1e-4)
     assert repr(luck.success_rate([False] * 200)) == "0 of 200 (0%; likely 0% to 2%)"
+
+
+def test_a_loop_of_single_epochs_goes_on_to_new_shuffles():
+    whole, in_parts, with_seed = (seeded(network) for _ in range(3))
+    training.train(whole, X, Y, epochs=4, batch_size=5)
+    training.train(with_seed, X, Y, epochs=4, batch_size=5, seed=0)
+    for _ in range(4):
+        in_parts.compile(SGD(0.05), "mse")  # As for a rate that changes by hand.
+        training.train(in_parts, X, Y, epochs=1, batch_size=5)
+    assert_same(in_parts.get_weights(), whole.get_weights())
+    assert_same(with_seed.get_weights(), whole.get_weights())
+
+
+def test_a_seed_starts_the_shuffles_afresh():
+    model = seeded(network)
+    start = model.get_weights()
+    first = training.train(model, X, Y, epochs=2, batch_size=5, seed=3)
+    model.set_weights(start)
+    assert_same(training.train(model, X, Y, epochs=2, batch_size=5, seed=3).loss, first.loss)
+
+
+def classifier():
+    model = keras.Sequential([keras.Input((2,)), Dense(200, "relu"), Dense(3, "softmax")])
+    model.compile(Adam(0.01), "sparse_categorical_crossentropy")
+    return model
+
+
+def test_a_classifier_trains_alone_exactly_as_among_many():
+    runs = training.train_many(classifier, X, CLASSES, seeds=2, epochs=30, batch_size=5)
+    run = training.train(seeded(classifier, 1), X, CLASSES, epochs=30, batch_size=5, seed=1)
+    np.testing.assert_array_equal(run.flat[-1], runs.flat[1])
+
+
+@pytest.mark.parametrize("batch_size", [5, len(X)])
+def test_a_loss_set_on_the_model_itself_is_followed(batch_size):
+    def build():
+        model = classifier()
+        usual = model.compute_loss
+        model.compute_loss = lambda x, y, y_pred, sample_weight=None, training=True: (
+            usual(x, y, y_pred, sample_weight) + keras.ops.sum(y_pred[:, 0])
+        )
+        return model
+
+    options = {"epochs": 2, "batch_size": batch_size, "shuffle": batch_size == len(X)}
+    history = seeded(build).fit(X, CLASSES, verbose=0, **options).history
+    assert training.train(seeded(build), X, CLASSES, **options).loss == approx(
+        history["loss"], 1e-4
+    )

@@ -12,11 +12,10 @@ from matplotlib.colors import to_rgba
 from matplotlib.font_manager import weight_dict
 from matplotlib.image import AxesImage
 from matplotlib.path import Path
-from matplotlib.patheffects import withStroke
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
-from helpers.plots import GRIP
+from helpers.plots import GRIP, NOTE, RIM
 from helpers.sliders import svg
 
 DPI = 72  # SVG counts in points, so a figure must too.
@@ -132,11 +131,8 @@ class _Reader(RendererBase):
     def read_text(self, text: Any) -> None:
         """Laying text out is slow, so one plain line is left to the browser."""
         words, effects, rim = text.get_text(), text.get_path_effects(), None
-        if len(effects) == 1 and type(effects[0]) is withStroke:
-            stroke = vars(effects[0])["_gc"]
-            if {*stroke} != {"foreground", "linewidth"}:
-                raise _NotQuick
-            rim = to_rgba(stroke["foreground"], text.get_alpha()), stroke["linewidth"]
+        if text.get_gid() == NOTE:
+            rim = to_rgba("white", text.get_alpha()), RIM
         if (
             re.search("[$\n]" if text.get_parse_math() else "\n", words)
             or (effects and not rim)

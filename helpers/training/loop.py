@@ -1,23 +1,46 @@
 """The compiled loop: Keras's own loss and optimizer step, repeated without returning to Python."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from helpers._checks import whole_number
 from helpers.backend import jax, keras
+from helpers.training import checks
 from helpers.training.compiling import compiled, is_small
-from helpers.training.rounds import Rounds
 from helpers.training.update import State, can_pad, design, places_of_weights, present_state, update
 
 Carried = tuple[State, Any]  # With the sum of the round's losses so far.
 
+# One call of the loop stays brief and small, so that Python soon notices an interrupt.
+_MOST_ROUNDS = 512
+_MOST_EXAMPLES = 2**18
+_MOST_MULTIPLICATIONS = 2**28
+_MOST_RECORDED_WEIGHTS = 2**20
 
-class Loop(Rounds):
+
+def _rounds_in_one_call(round_size: int, weights: int) -> int:
+    rounds = min(
+        _MOST_ROUNDS,
+        _MOST_EXAMPLES // round_size,
+        _MOST_MULTIPLICATIONS // (round_size * weights),
+        _MOST_RECORDED_WEIGHTS // weights,
+    )
+    return max(1, rounds)
+
+
+class Loop:
+    """Trains in rounds. A round goes once through `round_size` examples, in batches."""
+
     def __init__(
         self, model: keras.Model, x: np.ndarray, y: np.ndarray, batch_size: int, round_size: int
     ) -> None:
-        super().__init__(model, batch_size, round_size)
+        checks.build_optimizer(model)
+        self.round_size = round_size
+        self.batch_size = min(whole_number("batch_size", batch_size), round_size)
+        self.capacity = _rounds_in_one_call(round_size, model.count_params())
         self.x, self.y = jax.device_put((x, y))
         # Only its shapes count. The data may have fewer rows than a batch of `train_batches`.
         xs, ys = (np.zeros((self.batch_size, *each.shape[1:]), each.dtype) for each in (x, y))
@@ -58,6 +81,10 @@ class Loop(Rounds):
         return padded
 
     def run(self, state: State, order: np.ndarray) -> tuple[State, np.ndarray, np.ndarray]:
+        """Train one round for each row of example numbers, up to `capacity` of them.
+
+        Returns the new state and, for each round, its loss and the weights after it.
+        """
         count, padded = len(order), self._padded(order)
         if self._by_batch:
             carried = state, np.float32(0)
@@ -69,6 +96,17 @@ class Loop(Rounds):
             state, record = self._program.result()(state, self.x, self.y, padded, np.int32(count))
         record = np.asarray(record)[:count]
         return state, record[:, 0].copy(), record[:, 1:]
+
+    def epochs(
+        self, state: State, epochs: int, shuffler: np.random.Generator | None
+    ) -> Iterator[tuple[State, np.ndarray, np.ndarray]]:
+        """`run` for whole epochs, a few at a time. With no shuffler, the examples stay in order."""
+        for done in range(0, epochs, self.capacity):
+            order = np.tile(np.arange(self.round_size), (min(self.capacity, epochs - done), 1))
+            if shuffler and self.batch_size < self.round_size:
+                shuffler.permuted(order, axis=1, out=order)
+            state, losses, weights = self.run(state, order)
+            yield state, losses, weights
 
 
 def _step(model: keras.Model, padded: bool, x: Any, y: Any, carried: Carried, rows: Any) -> Carried:

@@ -117,8 +117,7 @@ def train_many(
 ) -> Runs:
     """Train a new model from `build_model()` for each of the seeds 0, 1, 2, ...
 
-    Run `s` is what `keras.utils.set_random_seed(s)`, `build_model()` and `train(seed=s)` give,
-    apart from rounding where `train` does without compiling.
+    Run `s` is what `keras.utils.set_random_seed(s)`, `build_model()` and `train(seed=s)` give.
     With `same_start`, every run starts from seed 0's model, and only the shuffles differ.
     """
     seeds, epochs = whole_number("seeds", seeds, most=MOST_SEEDS), checks.epochs(epochs)
@@ -136,7 +135,7 @@ def train_many(
 
     def train_one(state: State, seed: int) -> None:
         done = 0
-        for _, part, weights in loop.epochs(state, epochs, seed):
+        for _, part, weights in loop.epochs(state, epochs, np.random.default_rng(seed)):
             loss[seed, done : done + len(part)], trained[seed] = part, weights[-1]
             done += len(part)
             if stop.is_set():

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,14 +11,16 @@ from numpy.typing import ArrayLike
 from helpers._checks import whole_number
 from helpers.backend import keras
 from helpers.progress import progress
-from helpers.training import checks, uncompiled
+from helpers.training import checks
 from helpers.training.loop import Loop
-from helpers.training.rounds import Rounds
 from helpers.training.snapshots import Snapshots, flat_weights
 from helpers.training.update import State, read_state, write_state
 
 MOST_SNAPSHOTS = 10_000
 MOST_SNAPSHOT_NUMBERS = 4_000_000
+
+# Each model's own stream of shuffles, so that many short calls train as one long call does.
+_shufflers: WeakKeyDictionary[keras.Model, np.random.Generator] = WeakKeyDictionary()
 
 
 @dataclass(repr=False, eq=False)
@@ -43,17 +46,17 @@ class Run(Snapshots):
 
 def _run(
     model: keras.Model,
-    loop: Rounds,
+    loop: Loop,
     start: tuple[State, np.ndarray],
     epochs: int,
-    seed: int | None,
+    shuffler: np.random.Generator | None,
     after_each_part: Callable[[State, int], None] = lambda state, done: None,
 ) -> Run:
     state, first_weights = start
     room = max(1, min(MOST_SNAPSHOTS, MOST_SNAPSHOT_NUMBERS // first_weights.size))
     kept = np.append(np.arange(0, epochs, math.ceil(epochs / room)), epochs)
     snapshots, losses, done = [first_weights[None]], [], 0
-    for reached, loss, weights in loop.epochs(state, epochs, seed):
+    for reached, loss, weights in loop.epochs(state, epochs, shuffler):
         snapshots.append(weights[kept[(kept > done) & (kept <= done + len(loss))] - done - 1])
         losses.append(loss)
         done += len(loss)
@@ -69,20 +72,20 @@ def train(
     epochs: int,
     batch_size: int = 32,
     shuffle: bool = True,
-    seed: int = 0,
+    seed: int | None = None,
 ) -> Run:
     """Train the model and its optimizer as `model.fit` does, but sooner.
 
-    `seed` fixes the shuffling. After an interrupt the model keeps the epochs that were finished.
+    The shuffles go on from the model's last call, unless a `seed` starts them afresh.
+    After an interrupt the model keeps the epochs that were finished.
     """
-    epochs, seed = checks.epochs(epochs), whole_number("seed", seed, 0)
+    epochs = checks.epochs(epochs)
     x, y = checks.examples(model, x, y)
+    if seed is not None:
+        _shufflers[model] = np.random.default_rng(whole_number("seed", seed, 0))
+    shuffler = _shufflers.setdefault(model, np.random.default_rng(0))
     with progress() as report:
-        # Without shuffling, a run can be held against `fit`'s, so it has to round as that does.
-        if shuffle and uncompiled.suits(model, x, batch_size, epochs):
-            loop: Rounds = uncompiled.UncompiledLoop(model, x, y, batch_size)
-        else:
-            loop = Loop(model, x, y, batch_size, len(x))
+        loop = Loop(model, x, y, batch_size, len(x))
         latest = read_state(model)
 
         def keep(state: State, done: int) -> None:
@@ -93,7 +96,7 @@ def train(
 
         try:
             start = latest, flat_weights(model)
-            return _run(model, loop, start, epochs, seed if shuffle else None, keep)
+            return _run(model, loop, start, epochs, shuffler if shuffle else None, keep)
         finally:
             write_state(model, latest)
 
@@ -116,7 +119,8 @@ def retrainer(
     def retrain(learning_rate: float) -> Run:
         changed = list(optimizer)
         changed[is_rate.index(True)] = np.float32(learning_rate)
-        return _run(model, loop, ((trainable, frozen, changed), weights), epochs, seed=0)
+        start = (trainable, frozen, changed), weights
+        return _run(model, loop, start, epochs, np.random.default_rng(0))
 
     return retrain
 

@@ -1,5 +1,6 @@
 """Many sets of weights for one model, and what the model answers with each."""
 
+import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -66,7 +67,7 @@ def _part_size(x: np.ndarray) -> int:
 
 def _answers(model: keras.Model, rows: np.ndarray, x: np.ndarray) -> np.ndarray:
     # As in `model.predict`: a model whose `call` has no such argument would refuse it.
-    mode = {"training": False} if model._call_has_training_arg else {}
+    mode = {"training": False} if "training" in inspect.signature(model.call).parameters else {}
 
     def answer(trainable: list[Any], frozen: list[Any], x: Any) -> Any:
         return model.stateless_call(trainable, frozen, x, **mode)[0]

@@ -10,7 +10,7 @@ from helpers.training.compiling import Trace, trace
 
 State = tuple[list[Any], list[Any], list[Any]]
 
-_USUAL_OPTIMIZERS = {"SGD", "Adam", "AdamW", "RMSprop"}
+_USUAL_OPTIMIZERS = {"SGD", "Adam", "RMSprop"}
 _ROW_BY_ROW = {
     *("Dense", "Activation", "Rescaling", "Dropout", "Flatten", "Reshape"),
     *("Conv2D", "MaxPooling2D", "AveragePooling2D", "GlobalAveragePooling2D"),
@@ -94,17 +94,15 @@ def design(model: keras.Model, x: np.ndarray, y: np.ndarray) -> tuple[Trace, Any
 def _optimizer_settings(model: keras.Model) -> str | None:
     """None, unless they tell all that the optimizer does with a gradient."""
     optimizer = model.optimizer
-    rate = optimizer._learning_rate  # The public one is a schedule's present value.
     if (
         _keras_name(optimizer) not in _USUAL_OPTIMIZERS
-        or not (isinstance(rate, keras.Variable) or _keras_name(rate))
-        or hasattr(optimizer, "_exclude_from_weight_decay")
+        or not isinstance(optimizer.learning_rate, keras.Variable)  # It follows a schedule.
+        or optimizer.weight_decay  # The settings do not say which weights are exempt.
         or any(each.constraint or each.overwrite_with_gradient for each in model.weights)
     ):
         return None
     settings = optimizer.get_config() | {"name": type(optimizer)}
-    if isinstance(rate, keras.Variable):  # Then it is part of the state.
-        del settings["learning_rate"]
+    del settings["learning_rate"]  # That is part of the state.
     return repr(settings)
 
 
@@ -130,13 +128,15 @@ def plain_settings(model: keras.Model) -> list[Any] | None:
         attributes,
         [(type(layer), layer.dtype_policy.name) for layer in [model, *model.layers]],
         [(each.shape, each.trainable) for each in model.weights],
-        (optimizer, model.loss, model._compile_loss._user_loss_weights),
+        (optimizer, model.loss, model.get_compile_config()["loss_weights"]),
     ]
 
 
 def can_pad(model: keras.Model) -> bool:
     """Is it certain that extra rows with a sample weight of 0 leave an update as it is?"""
     if not isinstance(model.loss, str | keras.losses.Loss) or _keras_name(model) != "Sequential":
+        return False
+    if "compute_loss" in vars(model):  # A loss that was set on this one model may ignore weights.
         return False
     loss = keras.losses.get(model.loss)
     activations = [layer.activation for layer in model.layers if hasattr(layer, "activation")]
