@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 SIDE = 14
 DIGITS, READER = Path("data/digits.npz"), Path("data/digit_reader.npz")
+PEN_DIGITS = Path("data/pen_digits.npz")
 
 # MNIST's digits fill the middle 20 of 28 pixels, and their centre of mass is at pixel 14 from 0.
 _BOX, _PEN, _CENTRE = 20 / 28, 2.4 / 28, 14.5 / 28
@@ -29,6 +30,12 @@ def load() -> tuple[np.ndarray, np.ndarray]:
     """5,000 pictures and their labels, shuffled so that each ten in turn hold every digit once."""
     pictures, labels = _arrays(DIGITS)
     return pictures / 255, labels.astype(int)
+
+
+def load_pen() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """7,494 pictures of digits that were written with a pen, their labels, and writers 1 to 30."""
+    pictures, labels, writers = _arrays(PEN_DIGITS)
+    return pictures / 255, labels.astype(int), writers.astype(int)
 
 
 def stored_weights() -> list[np.ndarray]:
