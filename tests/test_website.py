@@ -90,7 +90,7 @@ import sys, types
 for name in "helpers", "helpers.sliders":
     sys.modules[name] = package = types.ModuleType(name)
     package.__path__ = [name.replace(".", "/")]
-sys.modules.update(dict.fromkeys(["matplotlib", "ipywidgets", "helpers.plots"]))
+sys.modules.update(dict.fromkeys(["matplotlib", "ipywidgets"]))
 from tools.website.in_browser.player import load
 print(load(sys.stdin.buffer.read()).answer('{"values": {"a": 2, "way": 1}}'))"""
     parcel = gzip.decompress(panel["data"])

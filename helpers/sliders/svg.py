@@ -5,6 +5,7 @@ Places are in points, with y running down. A colour is red, green, blue and opac
 
 import base64
 import html
+import re
 import struct
 import zlib
 from collections.abc import Sequence
@@ -14,7 +15,9 @@ import numpy as np
 Colour = Sequence[float]
 Box = Sequence[float]  # Left, top, width and height.
 _FAR = 4000  # A browser stalls on a dashed line that runs much further outside the picture.
+MOVE, LINE, CLOSE = 1, 2, 79  # Of matplotlib's path codes.
 _COMMANDS = np.array(["", "M", "L", "Q", "C", *[""] * 74, "Z"])  # By matplotlib's path codes.
+_GAP = re.compile(r"L(?:nan [^L]*|\S* nan)")
 _ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 _DROPS = {"top": 0.76, "center": 0.26, "center_baseline": 0.38, "baseline": 0, "bottom": -0.24}
 
@@ -61,7 +64,8 @@ def _cut_off(xy: np.ndarray) -> np.ndarray:
         ends = near + np.where(enter <= leave, [enter, leave], np.nan) * way
     ends = np.where(swapped, ends[::-1], ends)
     cut = np.stack([*ends, np.full(begin.shape, np.nan)], axis=1)
-    goes_on = np.append((abs(end[:-1]) <= _FAR).all(axis=1), False)
+    goes_on = (abs(end) <= _FAR).all(axis=1)
+    goes_on[-1:] = False
     return cut[np.column_stack([np.ones(len(cut), bool), ~goes_on, ~goes_on])]
 
 
@@ -69,18 +73,27 @@ def line(xy: np.ndarray, attributes: str) -> str:
     """Straight lines from point to point. A point that is not finite leaves a gap."""
     if (abs(xy) > _FAR).any():
         xy = _cut_off(xy)
-    finite = np.isfinite(xy).all(axis=1)
-    joined = np.append(False, finite[:-1])[: len(xy)][finite]
-    pattern = "".join(np.where(joined, "L%.1f %.1f", "M%.1f %.1f").tolist())
-    return f'<path d="{_numbers(pattern, xy[finite])}" {attributes}/>'
+    path = _numbers("L%.1f %.1f" * len(xy), xy)
+    pieces = _GAP.split(path) if "nan" in path else [path]
+    return shape("".join(f"M{piece[1:]}" for piece in pieces if piece), attributes)
 
 
-def outline(xy: np.ndarray, codes: np.ndarray) -> str:
-    """Path data for finite points, each with its matplotlib code: move, line, curve or close."""
+def outline(xy: np.ndarray, codes: np.ndarray, relative: bool = False) -> str:
+    """Path data for finite points, each with its matplotlib code: move, line, curve or close.
+
+    A `relative` one, of straight lines, starts from wherever the pen is.
+    """
+    if relative:
+        return outline(np.diff(xy.round(1), axis=0, prepend=0), codes).lower()
     letters = _COMMANDS[codes]
     repeated = np.append(False, letters[1:] == letters[:-1]) & (letters != "M")
     pattern = np.where(letters == "Z", "Z", np.where(repeated, " ", letters) + "%.1f %.1f")
     return _numbers("".join(pattern[codes > 0].tolist()), xy[(codes > 0) & (letters != "Z")])
+
+
+def polygon(corners: np.ndarray, relative: bool = False) -> str:
+    codes = np.array([MOVE, *[LINE] * (len(corners) - 1), CLOSE])
+    return outline(np.vstack([corners, [0, 0]]), codes, relative)
 
 
 def shape(path: str, attributes: str) -> str:
@@ -107,6 +120,20 @@ def markers(
     else:
         each = f'<circle cx="%.1f" cy="%.1f" r="{marker / 2:.3g}"/>'
     return f"<g {attributes}>{_numbers(each * len(centres), centres)}</g>"
+
+
+def merged_markers(
+    centres: np.ndarray, marker: str | float, edge: Colour, width: float, face: Colour, join: str
+) -> str:
+    """Like `markers`, but as one path, which is far less work. An outline must be relative."""
+    centres = centres[(abs(centres) < _FAR).all(axis=1)]
+    if not isinstance(marker, str):
+        marker = f"m{-marker / 2:g} 0a1 1 0 0 0 {marker:g} 0a1 1 0 0 0 {-marker:g} 0"
+    if min(edge[:3]) == 1:  # A white rim would cover the neighbours, so it goes behind them all.
+        attributes = look(edge, 3 * width, face, join=join) + ' paint-order="stroke"'
+    else:
+        attributes = look(edge, width, face, join=join)
+    return shape(_numbers(f"M%.1f %.1f{marker}" * len(centres), centres), attributes)
 
 
 def grips(centres: np.ndarray) -> str:
@@ -154,16 +181,20 @@ def image(rgba: np.ndarray, box: Box, smooth: bool) -> str:
     )
 
 
-def clipped(markup: str, box: Box) -> str:
-    """Hide what lies outside `box`. A clip path would need an id, and ids are page-wide."""
+def clip(box: Box) -> str:
+    """Up to a </svg>, hide what is outside `box`. A clip path would need a page-wide id."""
     numbers = [f"{number:.1f}" for number in box]
     place = 'x="{}" y="{}" width="{}" height="{}"'.format(*numbers)
-    return f'<svg {place} viewBox="{" ".join(numbers)}">{markup}</svg>'
+    return f'<svg {place} viewBox="{" ".join(numbers)}">'
+
+
+def clipped(markup: str, box: Box) -> str:
+    return f"{clip(box)}{markup}</svg>"
 
 
 def frame(markup: str, size: Sequence[float], description: str, caption: str, failed: bool) -> str:
     """A panel's moving parts and its caption, as HTML to lay over the background."""
-    state = " neuron-failed" * failed
+    state = " neuron-failed" if failed else ""
     return (
         f'<svg class="neuron-frame{state}" viewBox="0 0 {size[0]:g} {size[1]:g}" role="img" '
         f'aria-label="{html.escape(description)}">{markup}</svg>'

@@ -1,3 +1,11 @@
 """What runs in the reader's browser, on Pyodide. It imports only NumPy and the files in SHIPPED."""
 
-SHIPPED = ["helpers._checks", "helpers.sliders.pointer", "helpers.sliders.svg"]
+SHIPPED = [
+    "helpers._checks",
+    "helpers.plots",
+    "helpers.sliders.pointer",
+    "helpers.sliders.stand_in",
+    "helpers.sliders.styles",
+    "helpers.sliders.svg",
+    "helpers.words",
+]

@@ -11,10 +11,9 @@ from types import CellType, CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
-from matplotlib.patheffects import withStroke
 
 from helpers.sliders.names import globals_read
-from tools.website.in_browser import SHIPPED, axes, unpack
+from tools.website.in_browser import SHIPPED, unpack
 
 _IN_THE_BROWSER = {*sys.stdlib_module_names, "numpy", "contourpy"} - {"_thread"}
 _OURS = {"__main__", "helpers"}
@@ -26,7 +25,7 @@ def pack(thing: Any, stand_ins: dict[int, Any]) -> bytes:
     names = {"__call__", "__getitem__", "__len__", "__iter__", "__init__"}
     while True:
         known, parcel = len(names), io.BytesIO()
-        _Packer(parcel, names, stand_ins | {id(withStroke): axes.with_stroke}).dump(thing)
+        _Packer(parcel, names, stand_ins).dump(thing)
         if len(names) == known:  # Otherwise a function has named attributes that were left out.
             return parcel.getvalue()
 

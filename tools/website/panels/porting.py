@@ -3,20 +3,15 @@
 import gzip
 import json
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import get_named_colors_mapping, to_hex
-from matplotlib.font_manager import weight_dict
-from matplotlib.markers import MarkerStyle
 
-from helpers import plots
 from helpers.sliders.live import Live
 from helpers.sliders.pointer import Handlers
-from tools.website.in_browser.axes import StandIn
+from helpers.sliders.stand_in import StandIn
 from tools.website.in_browser.player import Player, load
 from tools.website.panels import likeness
 from tools.website.panels.controls import Control, NotLive
@@ -24,41 +19,25 @@ from tools.website.panels.parcel import pack
 from tools.website.panels.recording import background_of, frame_at
 from tools.website.panels.trials import Trial, gestures, settings_of, trial_at
 
-
-@cache
-def _tables() -> dict[str, Any]:
-    def marker(name: str) -> tuple[Any, ...]:
-        style = MarkerStyle(name)
-        path: Any = style.get_path().cleaned(style.get_transform(), curves=True)
-        return path.vertices, path.codes, style.get_joinstyle()
-
-    defaults: Any = matplotlib.rcParams
-    dashes: dict[str, Any] = {"-": (0, ()), "solid": (0, ())}
-    for sign, name in [("--", "dashed"), ("-.", "dashdot"), (":", "dotted")]:
-        dashes[sign] = dashes[name] = 0, list(defaults[f"lines.{name}_pattern"])
-    colours = [name for name in get_named_colors_mapping() if not name.startswith("xkcd")]
-    return {
-        "colours": {name: to_hex(name) for name in colours + [f"C{i}" for i in range(10)]},
-        "markers": {name: marker(name) for name in ".ov^<>spP*hH+xXDd|_"},
-        "dashes": dashes,
-        "weights": dict(weight_dict),
-        "grip": plots.GRIP,
-    }
+_USUAL_MAPS = ("viridis", "gray_r")  # Those of `imshow` and `plots.image`.
 
 
 def _colour_maps(parcel: bytes) -> dict[str, np.ndarray]:
     """Those that the parcel's code or values may name."""
-    named = [name for name in matplotlib.colormaps if name == "viridis" or name.encode() in parcel]
+    named = [
+        name for name in matplotlib.colormaps if name in _USUAL_MAPS or name.encode() in parcel
+    ]
     maps = {name: matplotlib.colormaps[name] for name in named}
     return {name: each(np.arange(each.N), bytes=True) for name, each in maps.items()}
 
 
 def _parcel(live: Live, controls: Sequence[Control], lasting: dict[Axes, Any]) -> bytes:
-    tables, binding, stand_ins = dict(_tables()), live.binding, {}
+    binding, stand_ins = live.binding, {}
     for ax, area in zip(live.figure.axes, live.areas(), strict=True):
-        logs = [scale == "log" for scale in (ax.get_xscale(), ax.get_yscale())]
-        view = ax.viewLim.get_points(), logs, ax.get_aspect(), ax.axison
-        stand_ins[id(ax)] = StandIn(area.box, *view, lasting.get(ax, []), tables)
+        view: Any = ax.get_xlim(), ax.get_ylim(), ax.get_xscale(), ax.get_yscale()
+        stand_ins[id(ax)] = StandIn(
+            area.box, *view, aspect=ax.get_aspect(), axison=ax.axison, lasting=lasting.get(ax, [])
+        )
     player = Player(
         draw=binding.draw,
         handlers=Handlers(binding.on_drag, binding.on_hover),
@@ -72,7 +51,9 @@ def _parcel(live: Live, controls: Sequence[Control], lasting: dict[Axes, Any]) -
         cleared=binding.clear or {},
         held=[each.name for each in controls if each.kind == "held"],
     )
-    tables["colour maps"] = _colour_maps(pack(player, stand_ins))
+    colour_maps = _colour_maps(pack(player, stand_ins))
+    for stand_in in stand_ins.values():
+        stand_in.colour_maps = colour_maps
     return pack(player, stand_ins)
 
 

@@ -1,16 +1,18 @@
-"""A stand-in for matplotlib's Axes, which hands each call to the panels' SVG writer.
+"""A stand-in for matplotlib's Axes, which writes each call straight to SVG with NumPy alone.
 
-matplotlib's colours, markers and defaults come in `tables`, exported when the site is built.
-A call or a keyword that is unknown here is an error, so the build records that panel instead.
+The lab draws on it because an artist for each of its sixty parts would take several frames, and
+the website's panels because a browser has no matplotlib. An unknown call or keyword is an error.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from helpers.sliders import svg
+from helpers.plots import GRIP, NOTE, RIM
+from helpers.sliders import styles, svg
+from helpers.sliders.pointer import Area
 
 _SHORT = {
     "c": "color", "ls": "linestyle", "lw": "linewidth", "ms": "markersize", "fc": "facecolor",
@@ -18,12 +20,8 @@ _SHORT = {
     "fontsize": "size", "fontweight": "weight", "fontstyle": "style",
     "horizontalalignment": "ha", "verticalalignment": "va",
 }  # fmt: skip
-_MOVE, _LINE, _CLOSE = 1, 2, 79  # matplotlib's path codes.
-
-
-def with_stroke(linewidth: float, foreground: Any) -> tuple[Any, float]:
-    """For matplotlib's `withStroke`."""
-    return foreground, linewidth
+_NO_LINE = ("", " ", "none", "None")
+_BELOW_ZERO = -1000  # On a log scale, matplotlib gives this exponent to what is not positive.
 
 
 def _spelt_out(method: Any) -> Any:
@@ -35,16 +33,32 @@ def _spelt_out(method: Any) -> Any:
 
 @dataclass(eq=False)
 class StandIn:
-    """`lasting` is the scene's list for this axes. `cycled` counts the colours already used."""
+    """`box` is its left, top, width and height in points, with y running down.
+
+    `quick` spares the browser work: a line's markers are one path, so where they overlap they
+    neither hide each other's rims nor add up to a darker colour. `lasting` is a Scene's list for
+    the axes that this one replaces.
+    """
 
     box: Sequence[float]
-    limits: np.ndarray  # A row for the lower left corner, and one for the upper right.
-    logs: list[bool]
-    aspect: Any
-    axison: bool
-    lasting: list[tuple[float, str | None]]
-    tables: dict[str, Any]
-    cycled: int = 0
+    xlim: Sequence[float]
+    ylim: Sequence[float]
+    xscale: str = "linear"
+    yscale: str = "linear"
+    quick: bool = False
+    aspect: Any = "auto"
+    axison: bool = True
+    lasting: Sequence[tuple[float, str | None]] = ()
+    colour_maps: dict[str, np.ndarray] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        left, top, width, height = self.box
+        self._logs = [self.xscale == "log", self.yscale == "log"]
+        self._low, high = self._even(self.xlim, self.ylim)
+        self._corner = np.array([left, top + height])
+        self._scale = np.array([width, -height]) / (high - self._low)
+        self._clip = svg.clip(self.box)
+        self.next_frame()
 
     def __getattr__(self, name: str) -> Any:
         # These belong to the background, and the build has seen that it stays the same.
@@ -53,79 +67,66 @@ class StandIn:
         raise AttributeError(f"ax.{name} has no stand-in for the browser")
 
     def get_xlim(self) -> tuple[float, ...]:
-        return tuple(self.limits[:, 0])
+        return tuple(self.xlim)
 
     def get_ylim(self) -> tuple[float, ...]:
-        return tuple(self.limits[:, 1])
+        return tuple(self.ylim)
 
     def get_aspect(self) -> Any:
         return self.aspect
 
     def next_frame(self) -> None:
         self._parts: list[tuple[float, str]] = []
-        self._next_colour = self.cycled
+        self._next_colour = 0
 
     def markup(self) -> str:
         first = next((i for i, (_, part) in enumerate(self.lasting) if part is None), 0)
         order = [*self.lasting[:first], *self._parts, *self.lasting[first:]]
-        return "".join(part or "" for _, part in sorted(order, key=lambda each: each[0]))
+        parts = "".join(part or "" for _, part in sorted(order, key=lambda each: each[0]))
+        return parts.replace(f"</svg>{self._clip}", "") if self.quick else parts
 
-    def to_data(self, places: np.ndarray) -> np.ndarray:
-        low, high = self._even(self.limits)
-        left, top, width, height = self.box
-        even = low + (places - [left, top + height]) / [width, -height] * (high - low)
-        return np.where(self.logs, 10**even, even)
+    @property
+    def area(self) -> Area:
+        return Area(self.box, self.to_data)
 
-    def _even(self, xy: np.ndarray) -> np.ndarray:
-        if not any(self.logs):
-            return xy
-        # On a log scale, matplotlib puts whatever is not positive far below the picture.
-        return np.where(self.logs, np.where(xy <= 0, -1000, np.log10(xy)), xy)
+    def to_data(self, points: np.ndarray) -> np.ndarray:
+        places = self._low + (points - self._corner) / self._scale
+        places[..., self._logs] = 10 ** places[..., self._logs]
+        return places
 
-    def _places(self, x: Any, y: Any) -> np.ndarray:
-        low, high = self._even(self.limits)
-        left, top, width, height = self.box
-        xy = self._even(np.column_stack([x, y]).astype(float))
-        return (xy - low) / (high - low) * [width, -height] + [left, top + height]
+    def to_points(self, x: Any, y: Any) -> np.ndarray:
+        return (self._even(x, y) - self._low) * self._scale + self._corner
+
+    def _even(self, x: Any, y: Any) -> np.ndarray:
+        """A row for each place, in units that are evenly spaced."""
+        rows = np.array([x, y], float)
+        for row, log in zip(rows, self._logs, strict=True):
+            if log:
+                row[:] = np.log10(row, out=np.full(len(row), _BELOW_ZERO, float), where=~(row <= 0))
+        return rows.T
 
     def _add(self, zorder: float, markup: str, clip_on: bool = True) -> None:
-        self._parts.append((zorder, svg.clipped(markup, self.box) if clip_on else markup))
-
-    def _rgba(self, colour: Any, alpha: float | None = None) -> tuple[float, ...]:
-        if isinstance(colour, str):
-            if colour.lower() == "none":
-                return 0, 0, 0, 0
-            code = colour if colour[0] == "#" else self.tables["colours"][colour]
-            colour = [part / 255 for part in bytes.fromhex(code[1:])]
-        red, green, blue, own = (*map(float, colour), 1.0)[:4]
-        return red, green, blue, own if alpha is None else alpha
+        self._parts.append((zorder, f"{self._clip}{markup}</svg>" if clip_on else markup))
 
     @_spelt_out
     def plot(self, *data: Any, **look: Any) -> None:
         if isinstance(data[-1], str):
-            data, look = data[:-1], self._read_format(data[-1]) | look
+            data, look = data[:-1], styles.read_format(data[-1]) | look
         *given, y = (np.atleast_1d(np.asarray(each, float)) for each in data)
         (x,) = given or [np.arange(len(y))]
+        if x.ndim == y.ndim == 1:
+            return self._line(self.to_points(x, y), **look)
         columns = (each if each.ndim == 2 else each[:, None] for each in (x, y))
         for one_x, one_y in zip(*(each.T for each in np.broadcast_arrays(*columns)), strict=True):
-            self._line(self._places(one_x, one_y), **look)
-
-    def _read_format(self, letters: str) -> dict[str, Any]:
-        look: dict[str, Any] = {}
-        for style in ("--", "-.", "-", ":"):
-            if style in letters and not look:
-                look["linestyle"], letters = style, letters.replace(style, "")
-        for letter in letters:
-            look["marker" if letter in self.tables["markers"] else "color"] = letter
-        return ({"linestyle": ""} if "marker" in look else {}) | look
+            self._line(self.to_points(one_x, one_y), **look)
 
     @_spelt_out
     def axvline(self, x: float = 0, color: Any = "C0", **look: Any) -> None:
-        self._line(self._places([x, x], self.get_ylim()), color, **look)
+        self._line(self.to_points([x, x], self.get_ylim()), color, **look)
 
     @_spelt_out
     def axhline(self, y: float = 0, color: Any = "C0", **look: Any) -> None:
-        self._line(self._places(self.get_xlim(), [y, y]), color, **look)
+        self._line(self.to_points(self.get_xlim(), [y, y]), color, **look)
 
     def _line(
         self,
@@ -146,29 +147,22 @@ class StandIn:
     ) -> None:
         if color is None:
             color, self._next_colour = f"C{self._next_colour % 10}", self._next_colour + 1
-        if len(places) and linestyle not in ("", " ", "none", "None"):
-            named = isinstance(linestyle, str)
-            offset, dashes = self.tables["dashes"][linestyle] if named else linestyle
-            cap = "butt" if dashes else solid_capstyle.replace("projecting", "square")
-            pen = [linewidth * length for length in dashes], linewidth * offset, cap
-            look = svg.look(self._rgba(color, alpha), linewidth, None, *pen)
-            self._add(zorder, svg.line(places, look), clip_on)
-        if len(places) and marker and markersize:
-            corners, codes, join = self.tables["markers"][marker]
+        if not len(places):
+            return
+        if linestyle not in _NO_LINE:
+            pen = styles.pen(styles.rgba(color, alpha), linewidth, linestyle, solid_capstyle)
+            self._add(zorder, svg.line(places, pen), clip_on)
+        if marker and markersize:
+            shape, join = styles.marker(marker, markersize, self.quick)
             edge, face = (
-                self._rgba(color if own is None else own, alpha)
+                styles.rgba(color if own is None else own, alpha)
                 for own in (markeredgecolor, markerfacecolor)
             )
             if markeredgecolor is None and markerfacecolor != "none":
                 edge = *edge[:3], face[3]
-            if marker in "o.":
-                shape: Any = markersize * (1.0 if marker == "o" else 0.5)
-            else:
-                shape = svg.outline(corners * [markersize, -markersize], codes)
-            self._add(
-                zorder, svg.markers(places, shape, edge, markeredgewidth, face, join), clip_on
-            )
-            if gid == self.tables["grip"]:
+            write = svg.merged_markers if self.quick else svg.markers
+            self._add(zorder, write(places, shape, edge, markeredgewidth, face, join), clip_on)
+            if gid == GRIP:
                 self._add(zorder, svg.grips(places), clip_on=False)
 
     @_spelt_out
@@ -185,14 +179,18 @@ class StandIn:
         style: str = "normal",
         alpha: float | None = None,
         zorder: float = 3,
-        path_effects: Sequence[Any] = (),
+        gid: str | None = None,
         parse_math: bool = True,
         clip_on: bool = False,
+        rotation: float = 0,
+        rotation_mode: str = "anchor",
     ) -> None:
-        rims = [(self._rgba(colour, alpha), width) for colour, width in path_effects]
-        font = size, ha, va, self.tables["weights"].get(weight, weight), style
-        left, top = self._places([x], [y])[0]
-        markup = svg.text(left, top, str(words), self._rgba(color, alpha), *font, *rims)
+        rim = (styles.rgba("white", alpha), RIM) if gid == NOTE else None
+        font = size, ha, va, styles.WEIGHTS.get(weight, weight), style
+        left, top = self.to_points([x], [y])[0]
+        markup = svg.text(left, top, str(words), styles.rgba(color, alpha), *font, rim)
+        if rotation:  # About its anchor, as with matplotlib's rotation_mode="anchor".
+            markup = f'<g transform="rotate({-rotation:g} {left:.1f} {top:.1f})">{markup}</g>'
         self._add(zorder, markup, clip_on)
 
     @_spelt_out
@@ -212,7 +210,7 @@ class StandIn:
         pixels = np.asarray(pixels)
         rows, columns = pixels.shape[:2]
         if pixels.ndim == 2:
-            pixels, colours = pixels.astype(float), self.tables["colour maps"][cmap]
+            pixels, colours = pixels.astype(float), self.colour_maps[cmap]
             low = np.nanmin(pixels) if vmin is None else vmin
             high = np.nanmax(pixels) if vmax is None else vmax
             index = np.nan_to_num((pixels - low) / (high - low or np.inf) * len(colours))
@@ -229,7 +227,7 @@ class StandIn:
             across, down = [-0.5, columns - 0.5], [-0.5, rows - 0.5]
         else:
             across, down = list(extent[:2]), list(extent[2:])[:: -1 if origin == "upper" else 1]
-        first, last = self._places(across, down)
+        first, last = self.to_points(across, down)
         zoom = (abs(last - first) / [columns, rows]).min()
         smooth = interpolation == "bilinear" or (interpolation == "auto" and zoom < 2)
         self._add(zorder, svg.image(rgba, (*first, *(last - first)), smooth))
@@ -247,18 +245,18 @@ class StandIn:
         colours = [color] if one_colour else color
         bars = np.column_stack(np.broadcast_arrays(*map(np.atleast_1d, edges)))
         for index, (x, y, width, height) in enumerate(bars):
-            corners = self._places([x, x + width, x + width, x], [y, y, y + height, y + height])
+            corners = self.to_points([x, x + width, x + width, x], [y, y, y + height, y + height])
             self._polygon(corners, **{"facecolor": colours[index % len(colours)]} | look)
 
     @_spelt_out
     def fill(self, x: Any, y: Any, **look: Any) -> None:
-        corners = self._places(x, y)
+        corners = self.to_points(x, y)
         self._polygon(corners[:-1] if (corners[0] == corners[-1]).all() else corners, **look)
 
     @_spelt_out
     def fill_between(self, x: Any, y1: Any, y2: Any = 0, **look: Any) -> None:
         x, y1, y2 = np.broadcast_arrays(x, y1, y2)
-        upper, lower = self._places(x, y1), self._places(x, y2)
+        upper, lower = self.to_points(x, y1), self.to_points(x, y2)
         self._polygon(np.vstack([lower[:1], upper, lower[-1:], lower[::-1]]), "round", **look)
 
     def _polygon(
@@ -272,7 +270,6 @@ class StandIn:
         alpha: float | None = None,
         zorder: float = 1,
     ) -> None:
-        edge, face = (self._rgba(color or own, alpha) for own in (edgecolor, facecolor))
-        codes = np.array([_MOVE, *[_LINE] * (len(corners) - 1), _CLOSE])
+        edge, face = (styles.rgba(color or own, alpha) for own in (edgecolor, facecolor))
         look = svg.look(edge, linewidth if edge[3] else 0, face, join=join)
-        self._add(zorder, svg.shape(svg.outline(np.vstack([corners, [0, 0]]), codes), look))
+        self._add(zorder, svg.shape(svg.polygon(corners), look))
