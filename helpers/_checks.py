@@ -12,7 +12,10 @@ from numpy.typing import ArrayLike, DTypeLike
 _LIBRARIES = (str(Path(__file__).parent), *map(sysconfig.get_path, ["stdlib", "purelib"]))
 _PLAIN = {
     ZeroDivisionError: "It divides by zero",
-    NameError: "It uses a name that Python does not know; check the spelling and run earlier cells",
+    NameError: (
+        "It uses a name that Python does not know. Check the spelling, or run the cell that "
+        "defines it and then run this cell again"
+    ),
     OverflowError: "A number became too large",
     IndexError: "It asks for an item that is not there",
 }

@@ -3,6 +3,7 @@
 import base64
 import html
 import io
+import sys
 import threading
 from collections.abc import Sequence
 from typing import Any
@@ -19,8 +20,11 @@ LOCK = threading.RLock()
 
 
 def figure_of(ax: AxesOrList) -> Figure:
+    """The figure, taken from pyplot, which would show a copy and reset its scale after the cell."""
     figure = (ax if isinstance(ax, Axes) else ax[0]).get_figure(root=True)
     assert figure is not None
+    if figure.canvas.manager:
+        sys.modules["matplotlib.pyplot"].close(figure)
     return figure
 
 

@@ -18,6 +18,7 @@ from tools.refresh import scratch_lessons
 
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+CHAPTERS = [path for path in NOTEBOOKS if path.stem[0].isdigit()]  # All but the primer.
 
 
 @dataclass
@@ -68,12 +69,14 @@ def _ends(control):
         return [control.base**control.min, control.base**control.max]
     if hasattr(control, "min") and hasattr(control, "max"):
         return [control.min, control.max]
+    if isinstance(control, ipywidgets.Combobox):
+        return list(control.options)
     if hasattr(control, "options"):
         return list(control._options_values)
     if isinstance(control, ipywidgets.Checkbox | ipywidgets.ToggleButton):
         return [False, True]
     if isinstance(control, ipywidgets.Text):
-        return ["1", "2"]
+        return ["1", "2", "a"]
     return []
 
 

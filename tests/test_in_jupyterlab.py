@@ -145,7 +145,9 @@ def test_typed_numbers_are_used_exactly_or_put_back(session):
     shows([1.55, -18.0, 0.003, 35, -0.001], "1.55 −18.0 0.00300 35 −0.001")
     for box, text in zip(boxes, ["21", "1x", "0", "1,000", ""], strict=True):
         type_over(box, text)
-        assert box.get_attribute("title").startswith("Type a number from")
+        refusal = box.locator("..").get_by_role("alert")
+        expect(refusal).to_have_text(re.compile(r"Type a (whole )?number from \S+ to \S+\."))
+        expect(refusal).to_be_in_viewport()
     shows([1.55, -18.0, 0.003, 35, -0.001], "1.55 −18.0 0.00300 35 −0.001")
     boxes[0].fill("7")
     panel.get_by_role("button", name="Reset").click()
@@ -156,6 +158,60 @@ def test_typed_numbers_are_used_exactly_or_put_back(session):
     shows([1.0, -17.0, 0.102, 30, 0.0], "1.0 −17.0 0.102 30 0.0")
     browser.evaluate_in_kernel(page, "[setattr(w, 'value', 1.234)]")
     shows([1.234, -17.0, 0.102, 30, 0.0], "1.234 −17.0 0.102 30 0.0")
+    browser.close(page)
+
+
+def test_a_second_click_on_a_number_replaces_it_too_and_handles_have_names(page):
+    panel = next(browser.panels(page))
+    for digit in "32":
+        panel.get_by_role("textbox", name="weight w").click()
+        page.keyboard.type(f"{digit}\n")
+        expect(panel.locator(".neuron-caption")).to_contain_text(f"(1 / {digit})")
+    expect(panel.get_by_role("slider", name="bias b")).to_have_count(1)
+
+
+PYPLOT = """import matplotlib.pyplot as plt, numpy as np, weakref
+from helpers.sliders import panel
+fig, ax = plt.subplots(figsize=(6, 2.6))
+ax.set(xlim=(0, 4), ylim=(0, 4))
+heights = np.array([0, 4.0])
+arrays = [*globals().get("arrays", []), weakref.ref(heights)]
+def draw(ax, place):
+    (plt if place == 3 else ax).plot([place, place], heights, color="#123456")
+    return f"at {place}"
+panel(draw, ax, "A post", place=(0, 4, 1))"""
+
+
+def test_pyplots_axes_work_its_plot_is_explained_and_a_replaced_panel_is_freed(session):
+    page, panel = opened(session, "pyplot.ipynb", PYPLOT, "print(1)")
+    caption, box = panel.locator(".neuron-caption"), panel.locator(".widget-readout")
+    type_over(box, "2")
+    expect(caption).to_have_text("at 2.0")
+    post = panel.locator('.neuron-frame path[stroke="#123456"]').bounding_box()
+    middle, _ = browser.place_on_page(page, panel, "ax", 2, 2)
+    assert post["x"] + post["width"] / 2 == pytest.approx(middle, abs=2)
+    type_over(box, "3")
+    expect(caption).to_contain_text("use ax")
+    browser.run_cell(page, 1)
+    expect(page.locator(".jp-RenderedImage")).to_have_count(0)
+    for _ in range(2):
+        browser.run_cell(page, 0)
+    alive = "__import__('gc').collect(), [each() is not None for each in arrays]"
+    assert browser.evaluate_in_kernel(page, alive)[1] == [False, False, True]
+    type_over(box, "0.5")
+    expect(caption).to_have_text("at 0.5")
+    browser.close(page)
+
+
+def test_three_columns_stand_side_by_side_on_a_laptop(session):
+    code = """from helpers import plots
+from helpers.sliders import panel
+rows, columns = ["top", "middle", "bottom"], ["left", "middle", "right"]
+nine = {f"{row}_{column}": (-1, 1) for row in rows for column in columns}
+panel(lambda ax, **values: "", plots.axes(), "Nine", columns=3, **nine)"""
+    page, panel = opened(session, "columns.ipynb", code)
+    lefts = {round(each.bounding_box()["x"]) for each in panel.locator(".widget-slider").all()}
+    assert len(lefts) == 3
     browser.close(page)
 
 

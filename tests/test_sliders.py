@@ -1,5 +1,6 @@
 import math
 import re
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
@@ -193,6 +194,26 @@ def test_panels_on_two_threads_share_the_formula_parser(panels):
 
     with ThreadPoolExecutor(2) as threads:
         assert list(threads.map(move, [0, 1])) == [[""] * 5] * 2
+
+
+def test_a_message_waits_while_another_thread_draws(panels):
+    explore(neuron, X, w=(-5, 5))
+    live, w = panels[0].live, panels[0].controls["weight w"]
+    live.adopt(panels[0].widget)
+    message = {"view": "test", "number": 1, "values": {w.model_id: 4}}
+    other = threading.Thread(target=live.receive, args=[message])
+    with live.lock:
+        other.start()
+        other.join(0.2)
+        assert w.value == 2
+    other.join()
+    assert "4 · x" in live.caption and live.overlay.answered == {"test": 1}
+
+
+def test_a_function_that_is_defined_too_late_asks_for_the_panels_cell_again(panels):
+    notebook = {"explore": explore, "X": X, "__name__": "__main__"}
+    exec("explore(lambda x, w: late(x), X, w=(0, 2))\nlate = abs", notebook)
+    assert "run this cell again" in panels[0].set("weight w", 2)
 
 
 def test_a_draw_may_be_the_first_to_need_a_module():

@@ -1,11 +1,9 @@
 """Re-execute notebooks in place: `python -m tools.refresh notebooks/01_one_step.ipynb ...`."""
 
-import hashlib
 import shutil
 import sys
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -35,13 +33,12 @@ def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     notebook.metadata = nbformat.from_dict(METADATA)
     with scratch_lessons() as folder:
-        NotebookClient(notebook, record_timing=False, store_widget_state=False).execute(cwd=folder)
+        NotebookClient(
+            notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
+        ).execute(cwd=folder)
     notebook.metadata, notebook.nbformat_minor = nbformat.from_dict(METADATA), 5
     strip_panel_views(notebook)
-    seen: Counter[str] = Counter()
     for cell in notebook.cells:
-        seen[cell.source] += 1
-        cell.id = hashlib.sha256(f"{seen[cell.source]}{cell.source}".encode()).hexdigest()[:8]
         cell.metadata = {key: cell.metadata[key] for key in {"tags", "jupyter"} & {*cell.metadata}}
         if cell.cell_type == "code":
             # A finished progress line leaves an empty output.

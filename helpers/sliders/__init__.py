@@ -1,5 +1,6 @@
 """Bind labelled controls, and the pointer, to the learner's own function."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -11,13 +12,15 @@ from numpy.typing import ArrayLike
 
 from helpers import plots
 from helpers.pictures import AxesOrList
+from helpers.sliders import lifetime
 from helpers.sliders.controls import Held, control_for, on_a_step, slider
 from helpers.sliders.curve import Curve, formula_of, with_numbers
-from helpers.sliders.live import Live
+from helpers.sliders.live import Live, descendants
 from helpers.sliders.names import kept
 from helpers.sliders.pointer import Handler, Handlers, Pointer
 
 __all__ = ["Held", "Pointer", "explore", "panel", "slider", "with_numbers"]
+_TRACK_AND_NUMBER = 185  # The least pixels that a slider needs beside its label.
 
 
 class Binding(NamedTuple):
@@ -50,7 +53,9 @@ def panel(
     `clear` adds a Clear button, which gives these controls these values.
     """
     widgets = {name: control_for(name, wish, draw) for name, wish in kept(controls).items()}
-    _show(kept(Binding(draw, ax, widgets, on_drag, on_hover, clear)), description, columns)
+    _show(
+        kept(Binding(draw, ax, widgets, on_drag, on_hover, clear)), description, columns, controls
+    )
 
 
 def explore(
@@ -80,7 +85,7 @@ def explore(
     if wanted is not None:
         plots.target(ax, inputs, wanted)
     described = description or f"The curve y = {curve.formula}, with a control for each setting."
-    _show(kept(Binding(curve, ax, widgets, on_drag, on_hover)), described, None)
+    _show(kept(Binding(curve, ax, widgets, on_drag, on_hover)), described, None, controls)
 
 
 def _view(curve: Curve, controls: dict[str, ipywidgets.Widget]) -> tuple[float, float]:
@@ -102,7 +107,7 @@ def _view(curve: Curve, controls: dict[str, ipywidgets.Widget]) -> tuple[float, 
     return y.min() - margin, y.max() + margin
 
 
-def _show(binding: Binding, description: str, columns: int | None) -> None:
+def _show(binding: Binding, description: str, columns: int | None, wishes: dict[str, Any]) -> None:
     live, controls = Live(binding.ax, description), binding.controls
     live.binding, setting = binding, False
 
@@ -112,17 +117,19 @@ def _show(binding: Binding, description: str, columns: int | None) -> None:
     starts, handlers = values(), Handlers(binding.on_drag, binding.on_hover)
 
     def redraw(_: object = None) -> None:
-        if not setting:
-            live.redraw_soon(lambda: binding.draw(binding.ax, **values()))
+        with live.lock:
+            if not setting:
+                live.redraw_soon(lambda: _draw_without_pyplot(binding, values()))
 
     def set_together(new: dict[str, Any]) -> None:
         nonlocal setting
-        setting = True
-        try:
-            for name, value in new.items():
-                controls[name].value = value
-        finally:
-            setting = False
+        with live.lock:
+            setting = True
+            try:
+                for name, value in new.items():
+                    controls[name].value = value
+            finally:
+                setting = False
         redraw()
 
     def point(pointer: Pointer) -> None:
@@ -140,23 +147,54 @@ def _show(binding: Binding, description: str, columns: int | None) -> None:
         made.on_click(lambda _: set_together(new))
         return made
 
-    grid = _grid([each for each in controls.values() if not isinstance(each, Held)], columns)
+    shown = [each for each in controls.values() if not isinstance(each, Held)]
+    grid, wanted_width = _grid(shown, columns)
     clear = [button("Clear", binding.clear)] if binding.clear else []
     parts = [*clear, grid, button("Reset", starts)]
-    row = ipywidgets.HBox(parts, layout={"max_width": f"{live.width}px"})
-    live.show(ipywidgets.VBox([live.widget, row.add_class("neuron-controls")]))
+    row = ipywidgets.HBox(parts, layout={"max_width": f"max({live.width}px, {wanted_width})"})
+    whole = ipywidgets.VBox([live.widget, row.add_class("neuron-controls")])
+
+    def free() -> None:
+        for control in controls.values():
+            control.unobserve(redraw, "value")
+        # A widget that the notebook made may serve another panel too.
+        lent = [each for each in wishes.values() if isinstance(each, ipywidgets.Widget)]
+        lifetime.close({*descendants(whole), *controls.values()} - {*lent})
+
+    lifetime.when_replaced(free)
+    live.show(whole)
 
 
-def _grid(controls: list[ipywidgets.Widget], columns: int | None) -> ipywidgets.Widget:
-    """Where a column has no room for a label, a track and a number, all go in one column."""
+def _draw_without_pyplot(binding: Binding, values: dict[str, Any]) -> str | None:
+    """pyplot would draw on a new figure of its own, which turns up under the next cell."""
+
+    def figures() -> set[int]:
+        pyplot = sys.modules.get("matplotlib.pyplot")
+        return set(pyplot.get_fignums()) if pyplot else set()
+
+    before = figures()
+    try:
+        caption = binding.draw(binding.ax, **values)
+    finally:
+        strays = figures() - before
+        for number in strays:
+            sys.modules["matplotlib.pyplot"].close(number)
+    if strays:
+        raise ValueError("plt draws outside the panel; use ax, as in ax.plot in place of plt.plot")
+    return caption
+
+
+def _grid(controls: list[ipywidgets.Widget], columns: int | None) -> tuple[ipywidgets.Widget, str]:
+    """The controls in columns, and the width that those need. With less, all go in one column."""
     labelled = [control for control in controls if control.has_trait("description")]
     label = f"{0.85 * max((len(each.description) for each in labelled), default=0) + 3:.0f}ch"
     for control in labelled:
         if control.style.has_trait("description_width"):
             control.style.description_width = label
-    least, columns = f"{label} + 185px", columns or (1 if len(controls) <= 3 else 2)
+    columns = columns or (1 if len(controls) <= 3 else 2)
+    needed = f"calc({columns} * ({label} + {_TRACK_AND_NUMBER}px))"
     # The middle value jumps from below the first to above the last as the room runs out.
-    width = f"clamp({99 / columns:.1f}%, ({columns} * ({least}) - 100%) * 999, 100%)"
+    width = f"clamp({99 / columns:.1f}%, ({needed} - 100% - 10px) * 999, 100%)"
     template = f"repeat(auto-fill, minmax({width}, 1fr))"
-    layout = {"grid_template_columns": template, "flex": f"1 1 calc({least})"}
-    return ipywidgets.GridBox(controls, layout=layout)
+    layout = {"grid_template_columns": template, "flex": f"1 1 {needed}"}
+    return ipywidgets.GridBox(controls, layout=layout), needed

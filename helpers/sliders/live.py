@@ -32,7 +32,11 @@ def descendants(widget: ipywidgets.Widget) -> Iterator[ipywidgets.Widget]:
 
 
 class Live:
-    """`caption_lines` is the room kept under the figure, so that nothing jumps."""
+    """`caption_lines` is the room kept under the figure, so that nothing jumps.
+
+    With subshells, handlers run on several threads, so all of them hold `lock`. An owner with a
+    lock of its own should put that in its place: two locks could wait for each other.
+    """
 
     def __init__(self, ax: pictures.AxesOrList, description: str, caption_lines: int = 2) -> None:
         self.figure = pictures.figure_of(ax)
@@ -46,7 +50,7 @@ class Live:
         ).add_class("neuron-picture")
         self.overlay.on_msg(lambda _, message, __: self.receive(message))
         self.scene, self._tracker = Scene(self.figure), Tracker()
-        self._lock = threading.RLock()  # With subshells, handlers run on several threads.
+        self.lock = threading.RLock()
         self._handlers: dict[str, Handler | None] = {}
         self._sliders: dict[str, ipywidgets.Widget] = {}
         self._added: list[str] = []
@@ -54,7 +58,6 @@ class Live:
         self._answered: dict[str, int] = {}
         self._receiving, self._count, self._seen = False, 0, 0
         self._due: Draw | None = None
-        self._timer: asyncio.TimerHandle | None = None
 
     def redraw(self, draw: Draw) -> None:
         """Replace the last frame by the artists that `draw` adds; it may return a caption.
@@ -62,7 +65,7 @@ class Live:
         The first frame fixes the axis limits. Changing limits, titles or legend labels later
         works, but slowly. If `draw` fails, the last picture stays and the caption says why.
         """
-        with self._lock, np.errstate(all="ignore"):
+        with self.lock, np.errstate(all="ignore"):
             self._due, self._added = None, []
             try:
                 with self.scene.next_frame():
@@ -75,10 +78,11 @@ class Live:
 
     def redraw_soon(self, draw: Draw) -> None:
         """Like `redraw`, but of several moves that arrive together only the newest is drawn."""
-        if self._receiving:
-            self._due = draw
-        else:
-            self.redraw(draw)
+        with self.lock:
+            if self._receiving:
+                self._due = draw
+            else:
+                self.redraw(draw)
 
     def add(self, markup: str) -> None:
         """From within `draw`: lay elements from `svg` over this frame's artists."""
@@ -114,7 +118,7 @@ class Live:
         """Display `panel`, which holds `self.widget`, with a picture for when no kernel runs."""
         self.adopt(panel)
         view = {WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": panel.model_id}}
-        with self._lock:
+        with self.lock:
             if not self.scene.background:
                 self.scene.frame()
             self._send()
@@ -134,9 +138,18 @@ class Live:
 
     def receive(self, message: dict[str, Any]) -> None:
         """Act on a message from the page at once, and answer it when no other is waiting."""
-        if "seen" in message:
-            self._seen = max(self._seen, message["seen"])
-            return
+        with self.lock:
+            if "seen" in message:
+                self._seen = max(self._seen, message["seen"])
+                return
+            self._act_on(message)
+            answered = self._answered = self._answered | {message["view"]: message["number"]}
+        try:
+            asyncio.get_running_loop().call_later(_GATHER_SECONDS, self._answer, answered)
+        except RuntimeError:
+            self._answer(answered)
+
+    def _act_on(self, message: dict[str, Any]) -> None:
         self._receiving = True
         try:
             for name, value in message.get("values", {}).items():
@@ -151,26 +164,22 @@ class Live:
             self.error = self.caption
         finally:
             self._receiving = False
-        self._answered = self._answered | {message["view"]: message["number"]}
-        if self._timer:
-            self._timer.cancel()
-        try:
-            self._timer = asyncio.get_running_loop().call_later(_GATHER_SECONDS, self._answer)
-        except RuntimeError:
-            self._answer()
 
-    def _answer(self) -> None:
-        if due := self._due:
-            self.redraw(due)
-        else:
-            self._send()
+    def _answer(self, answered: dict[str, int]) -> None:
+        with self.lock:
+            if answered is not self._answered:  # A newer message has come, and will be answered.
+                return
+            if self._due:
+                self.redraw(self._due)
+            else:
+                self._send()
 
     def _send(self) -> None:
         """One message takes the frame, the values behind it and the answers to the page."""
-        if self._receiving:
-            return
         overlay, size = self.overlay, self.figure.bbox.size
-        with self._lock, overlay.hold_sync():
+        with self.lock, overlay.hold_sync():
+            if self._receiving:
+                return
             if self._sent_background is not self.scene.background:
                 self.background.value = self._sent_background = self.scene.background
             overlay.value = svg.frame(

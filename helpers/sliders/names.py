@@ -1,4 +1,9 @@
-"""Keep the notebook's names as they are now, so that later cells cannot change a panel."""
+"""Keep what the notebook's names stand for, so that giving one a new value changes no panel.
+
+This reaches functions, and those inside closures, partials, lists, tuples and dicts. It does not
+reach the methods of a notebook's class, or an object that is changed in place. A name that is
+defined only later stays unknown until the panel's cell is run again.
+"""
 
 import builtins
 import dis

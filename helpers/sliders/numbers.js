@@ -36,8 +36,20 @@ export function toText(value, usual) {
     return exact ? usual : String(tidy(value)).replace("-", "−");
 }
 
+const REFUSAL_MS = 5000;
+
+// Say beside the box what it takes. The box's parent must be positioned.
 export function refuse(box, range) {
-    const flash = {background: "#D55E00", color: "white"};
-    box.title = `Type a number from ${ends(range).map(tidy).join(" to ")}.`;
+    const flash = {background: "#D55E00", color: "white"}, words = document.createElement("span");
+    const [low, high] = ends(range).map(end => String(tidy(end)).replace("-", "−"));
     box.animate([flash, flash, {}], 1200);
+    box.parentElement.querySelector(".neuron-refusal")?.remove();
+    words.className = "neuron-refusal";
+    words.setAttribute("role", "alert");
+    words.style.right = `${box.parentElement.clientWidth - box.offsetLeft + 4}px`;
+    words.textContent = `Type a ${range.whole ? "whole " : ""}number from ${low} to ${high}.`;
+    box.after(words);
+    setTimeout(() => words.remove(), REFUSAL_MS);
+    for (const type of ["input", "pointerdown"])
+        box.parentElement.addEventListener(type, () => words.remove(), {once: true, capture: true});
 }

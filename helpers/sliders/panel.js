@@ -112,13 +112,24 @@ function takeOverSliders(panel, sliders, reportsDrags, outbox, signal) {
     on("keydown", found => (found.event.target === found.box ? takeText : takeHandle)(found));
     on("focusout", takeText);
     // Typing replaces the whole number, minus sign and all.
-    for (const type of ["focusin", "dblclick"])
-        on(type, ({event, box}) => event.target === box && getSelection().selectAllChildren(box));
+    on("focusin", ({event, box}) => event.target === box && getSelection().selectAllChildren(box));
     on("mousedown", ({event, box}) => {
-        if (event.target !== box || !box.isContentEditable || document.activeElement === box) return;
+        if (event.target !== box || !box.isContentEditable) return;
         event.preventDefault();  // Otherwise the click would drop the selection.
         box.focus();
+        getSelection().selectAllChildren(box);
     });
+}
+
+// A stock slider's label belongs to neither its handle nor its number.
+function nameSliders(panel) {
+    for (const slider of panel.querySelectorAll(".widget-slider")) {
+        const label = slider.querySelector(".widget-label");
+        label.id ||= `neuron-label-${Math.random().toString(36).slice(2)}`;
+        slider.querySelector(".widget-readout").setAttribute("role", "textbox");
+        for (const part of slider.querySelectorAll(".noUi-handle, .widget-readout"))
+            part.setAttribute("aria-labelledby", label.id);
+    }
 }
 
 async function render({model, el, signal}) {
@@ -176,11 +187,13 @@ async function render({model, el, signal}) {
         inView = entries.at(-1).isIntersecting;
         sendReceipt();
     });
+    const growth = new ResizeObserver(([{target}]) => nameSliders(target));
     const arrival = new ResizeObserver(() => {
         const panel = el.closest(".neuron-panel");
         if (!panel) return;
         arrival.disconnect();
         sight.observe(panel);
+        growth.observe(panel);
         takeOverSliders(panel, sliders, model.get("sliders"), outbox, signal);
         // JupyterLab marks a restart like this by itself, but not a kernel that has died.
         model.widget_manager.kernel?.statusChanged.connect((_, status) => {
@@ -193,7 +206,7 @@ async function render({model, el, signal}) {
         const forJupyter = event.ctrlKey || event.metaKey || event.key === "Enter";
         if (!forJupyter && event.target.matches?.(".neuron-panel select")) event.stopPropagation();
     }, {capture: true, signal});
-    return () => [sight, arrival].forEach(observer => observer.disconnect());
+    return () => [sight, growth, arrival].forEach(observer => observer.disconnect());
 }
 
 export default {render};
