@@ -38,6 +38,17 @@ def in_plain_words(error: Exception) -> str:
     return f"The code could not finish. {cause}{place}"
 
 
+def data_file(name: str) -> Path:
+    """The path of one of the lessons' data files."""
+    path = Path("data", name)
+    if not path.is_file():
+        raise FileNotFoundError(
+            f"There is no {path} in {Path.cwd()}. Keep this notebook beside the data folder. "
+            "Starting the course again brings back a file that is missing."
+        )
+    return path
+
+
 def whole_number(name: str, value: Any, least: int = 1, most: int | None = None) -> int:
     whole_float = isinstance(value, float | np.floating) and float(value).is_integer()
     if not (whole_float or isinstance(value, Integral)):

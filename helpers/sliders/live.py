@@ -43,6 +43,7 @@ class Live:
         self.description, self.caption_lines = description, caption_lines
         self.caption = self.error = self.frame = ""
         self.width = round(self.figure.get_figwidth() * pictures.PIXELS_PER_INCH)
+        self.saved_note = ""  # What a saved notebook says under the picture, if not the usual.
         self.binding: Any = None  # What `panel` made it from, for tests and the website.
         self.background, self.overlay = ipywidgets.Image(format="svg+xml"), Overlay()
         self.widget = ipywidgets.Box(
@@ -122,7 +123,9 @@ class Live:
             if not self.scene.background:
                 self.scene.frame()
             self._send()
-            marks = {PANEL_MARK: True} | ({"panel_error": self.error} if self.error else {})
+            marks = {PANEL_MARK: self.saved_note or True} | (
+                {"panel_error": self.error} if self.error else {}
+            )
             pictures.publish(self.figure, self.description, self.caption, view, marks)
 
     def adopt(self, panel: ipywidgets.Widget) -> None:

@@ -1,6 +1,6 @@
 """Train a compiled Keras model as `fit` would, but sooner, for one seed or for many."""
 
-from helpers.training.compiling import COMPILER_OPTIONS
+from helpers.compiler import COMPILER_OPTIONS
 from helpers.training.many import Runs, train_many
 from helpers.training.one import Run, retrainer, train, train_batches
 from helpers.training.snapshots import predict

@@ -13,16 +13,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from helpers.backend import jax
+from helpers.compiler import COMPILER_OPTIONS, jax
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _KEPT = 64
-# These halve the wait for the compiler. Small networks run as fast, large ones half as fast.
-COMPILER_OPTIONS: dict[str, Any] = {"xla_backend_optimization_level": 1}
-if jax.__version_info__ < (0, 11):
-    COMPILER_OPTIONS["xla_cpu_use_fusion_emitters"] = False
-    # A library call for a small matrix product costs more than the product.
-    COMPILER_OPTIONS["xla_cpu_experimental_ynn_fusion_type"] = ""
 
 _compiler = ThreadPoolExecutor(min(2, CORES))
 _lock = threading.RLock()  # Keras keeps a trace's losses on the model, and panels use any thread.
