@@ -16,10 +16,10 @@ import nbformat
 import pytest
 from matplotlib.text import Text
 
-from tests.chapter_run import NOTEBOOKS, _ends, recording_panels
+from tests.chapter_run import CHAPTERS, NOTEBOOKS, _ends, recording_panels
 
 every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-every_chapter = pytest.mark.parametrize("path", NOTEBOOKS[1:], ids=lambda path: path.stem)
+every_chapter = pytest.mark.parametrize("path", CHAPTERS[1:], ids=lambda path: path.stem)
 
 # Few seeds pay for many epochs, and the other way round.
 LONGER = {

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import nbformat
 import pytest
 
-from tests.chapter_run import NOTEBOOKS, ROOT
+from tests.chapter_run import CHAPTERS, NOTEBOOKS, ROOT
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("notebooks/**/*.md"), *NOTEBOOKS]
 
@@ -44,7 +44,7 @@ def test_the_readme_links_every_chapter_and_page():
 
 
 def test_each_chapter_links_the_glossary_and_the_next_chapter():
-    for chapter, following in zip(NOTEBOOKS, [*NOTEBOOKS[1:], None], strict=True):
+    for chapter, following in zip(CHAPTERS, [*CHAPTERS[1:], None], strict=True):
         assert "glossary.md" in links(chapter), chapter.name
         assert following is None or following.name in links(chapter), chapter.name
 

@@ -1,6 +1,7 @@
 """Run a commit's notebooks and doc examples on today's helpers: `python -m tools.released COMMIT`.
 
-Learners keep their copies of a release, so those must go on working.
+Learners keep their copies of a release, so those must go on working, also with today's solutions
+pasted in: a solution may call a function of the learner's own copy.
 """
 
 import argparse
@@ -20,6 +21,18 @@ from nbclient.exceptions import CellExecutionError
 
 ROOT = Path(__file__).resolve().parent.parent
 _A_READERS_OWN_FILE = "Year,Flow\n1871,1120\n1872,1160\n1873,963\n"  # The manual reads one.
+# What a page asks its reader to bring.
+_A_READERS_OWN_CODE = {
+    "digits.md": """from helpers.backend import keras
+
+my_model = keras.Sequential([keras.Input((196,)), keras.layers.Dense(10, activation="softmax")])
+"""
+}
+_CHECK = re.compile(r"^(\w+)\.check\(.*\)\s*\Z", re.MULTILINE)
+_PASTE_THE_SOLUTION = """exec({exercise}.solution().text)
+_verdict = {check}
+assert _verdict.status == "Right", _verdict
+"""
 # A panel catches its own errors, so a last cell moves every slider to both ends and asks.
 _MOVE_THE_SLIDERS = """def _check():
     trouble = [f"{live.description}: {live.error}" for live in _lives if live.error]
@@ -52,14 +65,23 @@ Live.show = _show
 """
 
 
+def with_solutions(cells: list[str]) -> Iterator[str]:
+    """The cells, and after each exercise one that answers it."""
+    for cell in cells:
+        yield cell
+        if check := _CHECK.search(cell):
+            yield _PASTE_THE_SOLUTION.format(exercise=check[1], check=check[0].strip())
+
+
 def programs(folder: Path) -> Iterator[tuple[str, list[str]]]:
     """The name and the cells of each notebook, and of each page that has examples."""
     for path in sorted(folder.glob("notebooks/*.ipynb")):
         cells = nbformat.read(path, as_version=4).cells
-        yield path.name, [cell.source for cell in cells if cell.cell_type == "code"]
+        code = [cell.source for cell in cells if cell.cell_type == "code"]
+        yield path.name, list(with_solutions(code))
     for path in sorted(folder.glob("docs/*.md")):
         if examples := re.findall(r"```python\n(.*?)```", path.read_text("utf-8"), re.DOTALL):
-            yield path.name, examples
+            yield path.name, [_A_READERS_OWN_CODE.get(path.name, ""), *examples]
 
 
 def failure(cells: list[str], folder: Path) -> str:
