@@ -114,7 +114,7 @@ def test_a_short_solve_still_gives_a_solution(solve, text):
     assert Exercise(bool, solve, []).solution().text == text
 
 
-@pytest.mark.parametrize("solve", [None, eval("lambda: 1 / 0")])
+@pytest.mark.parametrize("solve", [eval("lambda: 1 / 0")])
 def test_check_works_without_the_source_of_a_solution(solve):
     exercise = Exercise(lambda answer: answer == 1, solve, [])
     assert exercise.check(1).status == "Right" and "not available" in exercise.solution().text
@@ -141,3 +141,27 @@ def test_expect_names_the_nearest_mix_up_or_the_first_wrong_item():
         expect(2, 1, mix_ups, atol=0.05)
     with pytest.raises(Wrong, match="^At b it gives 6.421, not 6.425.$"):
         expect([1, 6.421, 0], [1, 6.425, 9], mix_ups, case=["At a", "At b", "At c"], rtol=1e-5)
+
+
+def test_homework_shows_no_solution_and_never_mentions_one():
+    homework = Exercise(lambda answer: answer == 12, hints=["Multiply.", "By 4."])
+    said = [homework.check(answer) for answer in (..., 7, 12)]
+    assert [each.status for each in said] == ["Not tried yet", "Not yet", "Right"]
+    said += [homework.hint(number) for number in (1, 2, 3)] + [Exercise(bool).hint()]
+    assert "By 4." in said[1]._repr_html_()
+    assert not any("solution" in each._repr_html_().lower() for each in said)
+    assert "without a solution" in homework.solution().text
+
+
+def test_a_solution_is_shown_without_type_annotations():
+    def solve():
+        def my_relu(
+            z: np.ndarray,
+            leak: float = 0.2,
+        ) -> np.ndarray:  # leaky
+            return np.maximum(z, leak * z)
+
+        return my_relu
+
+    shown = "def my_relu(z, leak=0.2):  # leaky\n    return np.maximum(z, leak * z)"
+    assert Exercise(bool, solve).solution().text == shown

@@ -31,7 +31,22 @@ def as_typed(solve: Callable[[], Any]) -> str:
         handed_over = last.value.elts if isinstance(last.value, ast.Tuple) else [last.value]
         if first is last or not all(isinstance(each, ast.Name) for each in handed_over):
             body.append(_expression(source, last.value))
-    return "\n".join(body).strip()
+    return _without_annotations("\n".join(body).strip())
+
+
+def _without_annotations(code: str) -> str:
+    """Our type checker asks for annotated functions, which a beginner has never seen."""
+    lines = code.splitlines()
+    functions = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.FunctionDef)]
+    for node in sorted(functions, key=lambda node: node.lineno, reverse=True):
+        if node.returns:
+            for argument in ast.walk(node.args):
+                if isinstance(argument, ast.arg):
+                    argument.annotation = None
+            rest = lines[(node.returns.end_lineno or 0) - 1].encode()[node.returns.end_col_offset :]
+            header = f"{' ' * node.col_offset}def {node.name}({ast.unparse(node.args)})"
+            lines[node.lineno - 1 : node.returns.end_lineno] = [header + rest.decode()]
+    return "\n".join(lines)
 
 
 def _expression(source: str, node: ast.expr) -> str:
