@@ -106,7 +106,7 @@ def spread(
     if goal is not None:
         plots.mark(ax, goal, label="goal")
     _name_rows(ax, names)
-    ax.set_xlabel(f"{label}{' (log scale)' * log}")
+    ax.set_xlabel(f"{label} (log scale)" if log else label)
     if log:
         ax.set_xscale("log")
         if ax.get_xlim()[0] <= 0:  # No run has a dot.
@@ -158,8 +158,9 @@ def report(runs: "Runs", x: ArrayLike, y: ArrayLike, *, goal: float) -> None:
     spread(losses, {"": runs.final_loss}, goal)
     show(
         curves,
-        f"Left: the curves of {rate.runs} runs over the target. Right: a dot for each run's final "
-        f"loss. A run succeeds if its dot is left of the goal, {goal:g}.",
+        "Left: every run's curve over the target. Right: a dot for each run's final "
+        "loss, and a stroke at the middle one (the median). A run succeeds if its dot is left of "
+        f"the goal, {goal:g}. The true success rate is probably in the range called likely.",
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from helpers import data
 from helpers.exercises import Exercise, Wrong, apart, expect, number, outputs, refuse_mix_ups
+from helpers.words import count
 
 
 def _judge_falling_step(w: Any, b: Any, s_level: Any) -> str:
@@ -14,13 +15,13 @@ def _judge_falling_step(w: Any, b: Any, s_level: Any) -> str:
     if w == 0:
         raise Wrong("With w = 0 the neuron ignores x, so there is no step.")
     if abs(b / w - 2) < 0.05:
-        raise Wrong("Your step sits at x = -2. The position is -b/w: mind the minus sign.")
+        raise Wrong("Your step sits at x = -2. The position is -b/w: note the minus sign.")
     if abs(-b / w - 2) > 0.05:
         raise Wrong(f"Your step sits at -b/w = {-b / w + 0:.3g}, and it should sit at 2.")
     if s_level < 0:
         raise Wrong("A negative s_level puts the curve below 0. To start high, change w instead.")
     if w > 0:
-        raise Wrong("Your step rises. Which weight turns it round from left to right?")
+        raise Wrong("Your step rises. Which weight swaps its left and right sides?")
     if abs(s_level - 3) > 0.05:
         raise Wrong(f"Your step is {s_level:.3g} high, and it should be 3.")
     before, after = s_level * data.sigmoid(w * np.array([1.5, 2.5]) + b)
@@ -106,31 +107,31 @@ def _judge_sharp_fit(model: Any) -> str:
 
 def _training_advice(w: float, loss: float, rate: float, updates: int) -> str:
     state = (
-        f"After {updates:,} updates, w is {apart(w, 9.5 if w < 10 else 10.5)[0]} "
+        f"After {count(updates, 'update')}, w is {apart(w, 9.5 if w < 10 else 10.5)[0]} "
         f"and the loss is {apart(loss, 0.001, 2)[0]}."
     )
     if rate > 5 * _USUAL_RATE:
-        return f"{state} A rate of {rate:g} flings the weights about. Start again at {_USUAL_RATE}."
+        return f"{state} A rate of {rate:g} is far too high. Start again at {_USUAL_RATE}."
     if w > 10.5:
         cure = f"Start again at {_USUAL_RATE}" if rate > _USUAL_RATE else "Build a new model"
-        return f"{state} It has overshot. {cure}, and stop after about {_UPDATES_NEEDED:,} updates."
+        return f"{state} w is too large. {cure}, and stop after about {_UPDATES_NEEDED:,} updates."
     if w >= 9.5:
         lower = "Lower the rate to 0.01, and train" if rate > 0.01 else "Train"
         return f"{state} It has not settled. {lower} for 200 more epochs."
     if rate < _USUAL_RATE:
-        return f"{state} At a rate of {rate:g} it creeps. Raise it to {_USUAL_RATE}, and train on."
+        return f"{state} A rate of {rate:g} is slow. Raise it to {_USUAL_RATE}, and train more."
     if updates >= _UPDATES_NEEDED and not loss < 0.02:
         return f"{state} This run has lost the step. Build a new model, which has a new start."
     return (
-        f"{state} Steepness comes last, so train on. It takes about {_UPDATES_NEEDED:,} updates, "
-        "and with batch_size=5 an epoch makes 12."
+        f"{state} Steepness comes last, so train for longer. It takes about {_UPDATES_NEEDED:,} "
+        "updates, and with batch_size=5 an epoch makes 12."
     )
 
 
 # The arguments stand for the chapter's own names, which the pasted solution uses.
-def _solve_sharp_fit(build_model: Any = None, x: Any = None, y: Any = None) -> Any:
-    from helpers import training
-
+def _solve_sharp_fit(
+    build_model: Any = None, training: Any = None, x: Any = None, y: Any = None
+) -> Any:
     my_model = build_model()
     training.train(my_model, x, y, epochs=500, batch_size=5)
     my_model.optimizer.learning_rate = 0.01  # smaller updates, so that it settles

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from helpers import training
+from helpers import plots, training
 from helpers.backend import keras
 from helpers.exercises.one_step import falling_step, own_loss, sharp_fit
 from tests.chapter_run import EveryChapter
@@ -24,7 +24,8 @@ def test_the_step_sits_at_minus_b_over_w_and_climbs_within_four_over_w(chapter):
 def test_zero_weight_is_explained(chapter):
     stages = chapter.find_panel("two stages")
     assert "flat" in stages.set("weight w", 0)
-    assert "x = -1" in stages.set("weight w", -2)
+    assert "x = -1.5" in stages.set("weight w", -2)
+    stages.set("weight w", 2)
 
 
 def test_which_sliders_follow_a_drag(chapter):
@@ -34,6 +35,8 @@ def test_which_sliders_follow_a_drag(chapter):
         step.drag(start, end)
         return [control.value for control in step.controls.values()]
 
+    step.set("bias b", -2)
+    step.set("output weight s_level", 2)
     assert after((1, 1), (1.15, 1)) == [2, -2.3, 2]
     assert after((1.15, 1), (-2, 1)) == [2, 4, 2]
     assert after((-2, 1), (-2, 1.5)) == [2, 4, 3]
@@ -42,14 +45,27 @@ def test_which_sliders_follow_a_drag(chapter):
     assert after((-2, 1.5), (-2, -1)) == [-2, -4, -2]
     step.set("weight w", 0)
     assert "no step" in step.drag((0, 0), (1, 1))
-    for label, start in zip(step.controls, [2, -2, 2], strict=True):
+    for label, start in zip(step.controls, [2, -3, 2.5], strict=True):
         step.set(label, start)
 
 
+def test_the_first_panel_starts_with_numbers_that_can_be_told_apart(chapter):
+    controls = chapter.find_panel("two stages").controls.values()
+    assert len({abs(control.value) for control in controls}) == 3
+
+
+def test_the_tangent_touches_the_valley_at_the_last_update(chapter):
+    ax = plots.axes()
+    assert chapter.draw_descent(ax, 0.4, 1).startswith("After 1 update:")
+    path, tangent = (line.get_xydata() for line in ax.lines)
+    assert tangent.mean(axis=0) == approx(path[-1])
+    run, rise = tangent[1] - tangent[0]
+    assert rise / run == approx(chapter.gradient_at(path[-1, 0]))
+
+
 def test_the_valley_and_the_batches(chapter):
-    assert chapter.levels[np.argmin(chapter.valley)] == 2
-    assert sorted(np.concatenate(chapter.batches)) == list(range(60))
-    assert [len(batch) for batch in chapter.batches] == [5] * 12
+    assert min(range(5), key=chapter.loss_at) == 2
+    assert len(chapter.x) / chapter.batch_size == 12
 
 
 def test_the_target_can_be_matched_by_hand(chapter):
@@ -92,7 +108,7 @@ def test_what_other_learning_rates_do(chapter):
 
 
 def test_it_was_not_luck(chapter):
-    assert np.mean(chapter.runs.final_loss < 0.01) > 0.97
+    assert chapter.successes / len(chapter.runs.final_loss) > 0.97
     assert chapter.steepnesses.max() < 8.5
 
 
