@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 
 FIRST_LESSON = "00_start_here.ipynb"
+PRIMER = "primer.ipynb"
+LEDGER = ".neuron-lessons.json"  # Only a learner's folder has one.
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the notebooks inside the package; a checkout keeps them beside it.
 LESSONS = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"
@@ -17,9 +19,10 @@ def files() -> list[str]:
 
 
 def exercises() -> dict[str, list[str]]:
-    """For each chapter's file, its exercises in order, named as in `one_step.own_loss`."""
+    """For each notebook, in reading order, its exercises, named as in `one_step.own_loss`."""
     found = {}
-    for path in sorted(LESSONS.glob("[0-9]*.ipynb")):
+    first, *chapters = sorted(LESSONS.glob("[0-9]*.ipynb"))
+    for path in [first, *LESSONS.glob(PRIMER), *chapters]:
         cells = json.loads(path.read_bytes())["cells"]
         code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
         if module := re.search(r"from helpers\.exercises\.(\w+) import", code):

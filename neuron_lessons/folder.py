@@ -3,19 +3,23 @@
 import hashlib
 import json
 import os
-import shutil
 from collections import defaultdict
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+from filelock import FileLock
+
 from neuron_lessons import course
+from neuron_lessons.course import LEDGER
 
 BACKUP = "backup"
-LEDGER = ".neuron-lessons.json"
+LOCK = ".neuron-lessons.lock"
 # The fingerprints of the release that kept no ledger. Later ones need no entry here.
 _BEFORE_LEDGERS = json.loads(Path(__file__).with_name("first_release.json").read_bytes())
 _COPYING_SECONDS = 5
+_PATIENCE_SECONDS = 60  # With another start that is updating the same folder.
 
 
 def fingerprint(name: str, content: bytes) -> str:
@@ -47,13 +51,35 @@ class Folder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.stopped_at = course.FIRST_LESSON  # Known after `update`.
         self._given: dict[str, list[str]] = {}
-        self.stopped_at = course.FIRST_LESSON
+        self._beside: dict[str, str] = {}  # Where an edited file's newer version was put.
+
+    def update(self, newer: bool = False) -> dict[str, list[str]]:
+        """Bring in the course's files. Return their names under what became of them.
+
+        With `newer`, an edited file gets the course's newer version beside it.
+        """
+        outcomes: dict[str, list[str]] = defaultdict(list)
+        if self.path == course.LESSONS:
+            self._read_ledger()
+            return outcomes
+        # Two starts at once would move each other's new files over the backups.
+        with _noting_failure(LOCK, outcomes), FileLock(self.path / LOCK, _PATIENCE_SECONDS):
+            self._read_ledger()
+            for name in course.files():
+                with _noting_failure(name, outcomes):
+                    outcome, shown = self._update(name, newer)
+                    outcomes[outcome].append(shown)
+        return outcomes
+
+    def _read_ledger(self) -> None:
         try:
-            ledger = json.loads((path / LEDGER).read_bytes())
+            ledger = json.loads((self.path / LEDGER).read_bytes())
             self._given = {name: list(versions) for name, versions in ledger["given"].items()}
+            self._beside = {name: str(copy) for name, copy in ledger.get("beside", {}).items()}
             self.stopped_at = str(ledger["stopped_at"])
-            last_copied = (path / LEDGER).stat().st_mtime
+            last_copied = (self.path / LEDGER).stat().st_mtime
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
             # Without a ledger more files count as edited, which loses nothing.
             last_copied = min(self._saved().values(), default=0) + _COPYING_SECONDS
@@ -65,34 +91,26 @@ class Folder:
         elif self.stopped_at not in saved:
             self.stopped_at = course.FIRST_LESSON
 
-    def update(self, newer: bool = False) -> dict[str, list[str]]:
-        """Bring in the course's files. Return their names under what became of them.
-
-        With `newer`, an edited file gets the course's newer version beside it.
-        """
-        outcomes = defaultdict(list)
-        for name in course.files() if self.path != course.LESSONS else ():
-            try:
-                outcome, shown = self._update(name, newer)
-            except OSError as error:
-                outcome, shown = "failed", f"{name} ({error.strerror or error})"
-            outcomes[outcome].append(shown)
-        return outcomes
+    def _write_ledger(self) -> None:
+        files = {"given": self._given, "beside": self._beside}
+        ledger = {"format": 1, "stopped_at": self.stopped_at, **files}
+        _write(self.path / LEDGER, json.dumps(ledger, indent=1).encode())
 
     def _update(self, name: str, newer: bool) -> tuple[str, str]:
         path, content = self.path / name, fresh_copy(name)
         today, given = fingerprint(name, content), self._given.get(name, [])
         released = _BEFORE_LEDGERS.get(name)
-        outcome = "current"
         if not os.path.lexists(path):
             _write(path, content)
             outcome = "added"
         elif (theirs := _fingerprint_of(path)) == today:
-            pass
+            if today in given and name not in self._beside:
+                return "current", name
+            outcome = "current"
         elif theirs in [*given, released] and not path.is_symlink():
             _write(path, content, keep_as=_free(self.path / BACKUP / name))
             outcome = "updated"
-        elif today in (given or [released]):
+        elif today in (given or [released]) and not (newer and self._newer_is_gone(name)):
             return "edited", name
         elif not newer:
             return "outdated", name
@@ -101,11 +119,17 @@ class Folder:
             if not os.path.lexists(path):
                 _write(path, content)
             outcome = "beside"
-        if outcome != "current" or today not in given:
-            self._given[name] = list(dict.fromkeys([*given, today]))
-            ledger = {"format": 1, "stopped_at": self.stopped_at, "given": self._given}
-            _write(self.path / LEDGER, json.dumps(ledger, indent=1).encode())
-        return outcome, path.relative_to(self.path).as_posix()
+        shown = path.relative_to(self.path).as_posix()
+        self._given[name] = list(dict.fromkeys([*given, today]))
+        if outcome == "beside":
+            self._beside[name] = shown
+        else:
+            self._beside.pop(name, None)
+        self._write_ledger()
+        return outcome, shown
+
+    def _newer_is_gone(self, name: str) -> bool:
+        return name in self._beside and not os.path.lexists(self.path / self._beside[name])
 
     def _is_fresh(self, name: str) -> bool:
         with suppress(OSError):
@@ -117,6 +141,14 @@ class Folder:
             notebooks = filter(Path.is_file, self.path.glob("[!.]*.ipynb"))
             return {path.name: path.stat().st_mtime for path in notebooks}
         return {}
+
+
+@contextmanager
+def _noting_failure(name: str, outcomes: dict[str, list[str]]) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        outcomes["failed"].append(f"{name} ({error.strerror or error})")
 
 
 def _fingerprint_of(path: Path) -> str:
@@ -133,11 +165,15 @@ def _write(path: Path, content: bytes, keep_as: Path | None = None) -> None:
     """Wherever this is cut short, the old file is whole, and no part of the new one is in sight."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
-    with partial.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    if keep_as:
-        keep_as.parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(path, keep_as)
-    partial.replace(path)
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if keep_as:
+            keep_as.parent.mkdir(parents=True, exist_ok=True)
+            # Not shutil.move: if Windows holds the file open, that leaves a copy at every try.
+            path.rename(keep_as)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -9,11 +9,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from neuron_lessons import register
-from neuron_lessons.course import FIRST_LESSON, LESSONS
+from neuron_lessons.course import FIRST_LESSON, LEDGER, LESSONS
 from neuron_lessons.folder import BACKUP, Folder
 
 __all__ = ["FIRST_LESSON", "LESSONS", "main"]
 
+_USUAL_NAME = "my-lessons"
 _NEWS = {
     "updated": f"Brought up to date, with the old files kept in {BACKUP}/: {{}}.",
     "edited": "Kept your own version of: {}. For a fresh copy, rename yours and start again.",
@@ -24,6 +25,15 @@ _NEWS = {
 }
 
 
+def _usual_folder() -> str:
+    """The learner's folder that the command is run in or beside. Failing that, a new one."""
+    here = Path.cwd()
+    for place in [here, here / _USUAL_NAME, *here.parents]:
+        if (place / LEDGER).exists() or (place.name == _USUAL_NAME and place.is_dir()):
+            return str(place)
+    return _USUAL_NAME
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="neuron-lessons",
@@ -32,7 +42,7 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("folder", metavar="FOLDER", nargs="?", default="my-lessons")
+    add("folder", metavar="FOLDER", nargs="?", default=_usual_folder())
     add("--copy-only", action="store_true", help="do not open JupyterLab")
     add("--newer", action="store_true", help="put newer versions beside the files you changed")
     add("--hub", action="store_true", help="run as a learner's server under JupyterHub")
@@ -81,6 +91,8 @@ def _say(text: str) -> None:
 
 
 def _fill(folder: Folder, newer: bool) -> None:
+    if LESSONS in folder.path.parents:  # The copies would then count as lessons themselves.
+        sys.exit(f"{folder.path} is among the course's own files. Name another folder.")
     outcomes = folder.update(newer)
     if not os.path.lexists(folder.path / FIRST_LESSON):
         reason = outcomes["failed"][0]

@@ -7,14 +7,16 @@ entries, a pass stays a pass, and damage costs only the lines that it hits.
 import json
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 
 from neuron_lessons import course
-from neuron_lessons.folder import LEDGER
 
 FILE = "progress.jsonl"
 FORMAT = 1
-_LARGEST = 1_000_000  # Bytes. The whole course takes about 5,000.
+_LARGEST = 1_000_000  # Bytes. The whole course takes under 10,000.
+# What shows a learner's folder, the surer sign first: backup/ may hold a first page too.
+_SIGNS = (course.LEDGER, course.FIRST_LESSON)
 
 
 @dataclass
@@ -24,16 +26,16 @@ class Progress:
 
 
 def is_lessons(folder: Path) -> bool:
-    return any((folder / name).exists() for name in (LEDGER, course.FIRST_LESSON))
+    return any((folder / name).exists() for name in _SIGNS)
 
 
 def file_here() -> Path | None:
     """The file of the learner's folder in which this process works. The course's own has none."""
     with suppress(OSError):
         here = Path.cwd()
-        folder = next(filter(is_lessons, [here, *here.parents]), None)
-        if folder and folder != course.LESSONS:
-            return folder / FILE
+        for sign, folder in product(_SIGNS, [here, *here.parents]):
+            if (folder / sign).exists():
+                return None if folder == course.LESSONS else folder / FILE
     return None
 
 
@@ -64,10 +66,11 @@ def read(path: Path) -> Progress:
 def record(path: Path, exercise: str, passed: bool) -> bool:
     """Add an attempt, if it is news and the file takes it. Has the exercise ever been passed?"""
     before = read(path).passed.get(exercise)
-    if before is None or passed > before:
+    if before is None or (passed and not before):
         line = json.dumps({"format": FORMAT, "exercise": exercise, "passed": passed})
         with suppress(OSError), path.open("a+b", buffering=0) as file:
             file.seek(max(0, file.tell() - 1))
-            cut_short = file.read(1) not in (b"", b"\n")
-            file.write(b"\n" * cut_short + line.encode() + b"\n")
+            if file.read(1) not in (b"", b"\n"):  # The last line was cut short.
+                line = "\n" + line
+            file.write(line.encode() + b"\n")
     return passed or bool(before)

@@ -50,7 +50,15 @@ def columns(learners: Iterable[Progress]) -> dict[str, list[str]]:
 
 
 def heading(chapter: str) -> str:
-    return chapter if chapter == OTHERS else str(int(chapter.partition("_")[0]))
+    """A chapter's number, or else the name: "3", "primer", "other"."""
+    label = Path(chapter).stem.partition("_")[0]
+    return str(int(label)) if label.isdigit() else label
+
+
+def title(chapter: str) -> str:
+    """As in "Chapter 3" and "Primer"."""
+    label = heading(chapter)
+    return f"Chapter {label}" if label.isdigit() else label.capitalize()
 
 
 def _state(learner: Progress, exercise: str) -> str:
@@ -98,4 +106,5 @@ def as_csv(learners: dict[str, Progress]) -> bytes:
 
 
 def _text(name: str) -> str:
-    return "'" * bool(_NOT_TEXT.match(printable(name))) + printable(name)
+    text = printable(name)
+    return f"'{text}" if _NOT_TEXT.match(text) else text

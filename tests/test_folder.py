@@ -7,20 +7,21 @@ import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
 import pytest
 
 from neuron_lessons import course, folder, launcher
-from neuron_lessons.folder import LEDGER, Folder
+from neuron_lessons.folder import LEDGER, LOCK, Folder
 from tests.chapter_run import NOTEBOOKS, ROOT
 
 PAGE, ONE, TWO, TABLE = course.FIRST_LESSON, "01_one.ipynb", "02_two.ipynb", "data/flow.csv"
 
 
 def contents(path):
-    files = filter(Path.is_file, path.rglob("*"))
+    files = [file for file in path.rglob("*") if file.is_file() and file.name != LOCK]
     return {file.relative_to(path).as_posix(): file.read_bytes() for file in files}
 
 
@@ -48,7 +49,7 @@ def release(tmp_path, monkeypatch):
         for name in (PAGE, ONE, TWO):
             cells = [nbformat.v4.new_code_cell(f"print({name!r}, {version})")]
             nbformat.write(nbformat.v4.new_notebook(cells=cells), lessons / name)
-        (lessons / TABLE).write_text(f"x,y\n1,{version}\n")
+        (lessons / TABLE).write_text(f"x,y\n1,{version}\n", newline="\n")
 
     bring_out()
     return bring_out
@@ -113,6 +114,94 @@ def test_an_edited_file_is_never_touched_and_gets_the_newer_one_beside_it(mine, 
     assert Folder(mine).update(newer=True)["beside"][0] == "01_one-new-2.ipynb"
     assert all((mine / name).read_bytes() == before[name] for name in (ONE, TABLE))
     assert (mine / "01_one-new.ipynb").read_bytes() == before["01_one-new.ipynb"]
+
+
+def test_a_newer_version_that_was_deleted_comes_back_when_asked_for(mine, release):
+    save(mine / ONE, edit=True)
+    release()
+    for _ in range(2):
+        assert Folder(mine).update(newer=True)["beside"] == ["01_one-new.ipynb"]
+        assert (mine / "01_one-new.ipynb").read_bytes() == folder.fresh_copy(ONE)
+        (mine / "01_one-new.ipynb").unlink()
+        assert Folder(mine).update()["edited"] == [ONE]
+
+
+def test_a_newer_version_that_took_the_old_ones_place_does_not_come_back(mine, release):
+    save(mine / ONE, edit=True)
+    release()
+    Folder(mine).update(newer=True)
+    (mine / "01_one-new.ipynb").replace(mine / ONE)
+    assert ONE in Folder(mine).update(newer=True)["current"]
+    save(mine / ONE, edit=True)
+    assert Folder(mine).update(newer=True)["edited"] == [ONE]
+
+
+def test_starts_at_once_update_each_file_once(mine, release, monkeypatch):
+    old = contents(mine)
+    del old[LEDGER]
+    release()
+    monkeypatch.setattr(os, "fsync", lambda _: time.sleep(0.02))  # A slow disk.
+    with ThreadPoolExecutor() as pool:
+        starts = list(pool.map(Folder.update, [Folder(mine) for _ in range(3)]))
+    assert sorted(sorted(start) for start in starts) == [["current"], ["current"], ["updated"]]
+    assert contents(mine / "backup") == old
+    assert all((mine / name).read_bytes() == folder.fresh_copy(name) for name in old)
+
+
+def test_a_file_that_is_held_open_gets_no_backup_until_it_is_free(mine, release, monkeypatch):
+    def as_on_windows(act):
+        def refusing(path, *arguments):
+            if Path(path) == mine / TABLE:
+                raise PermissionError(13, "The file is in use")
+            return act(path, *arguments)
+
+        return refusing
+
+    release()
+    with (mine / TABLE).open("rb") as held, monkeypatch.context() as patch:
+        old = held.read()
+        if os.name != "nt":
+            for name in ("rename", "unlink"):
+                patch.setattr(os, name, as_on_windows(getattr(os, name)))
+        for _ in range(2):
+            assert Folder(mine).update()["failed"][0].startswith(TABLE)
+            assert contents(mine / "data") == {"flow.csv": old}
+    assert Folder(mine).update()["updated"] == [TABLE]
+    assert contents(mine / "backup/data") == {"flow.csv": old}
+
+
+def test_a_folder_that_cannot_be_locked_is_left_alone_and_still_opens(mine, release, capsys):
+    (mine / LOCK).unlink(missing_ok=True)
+    (mine / LOCK).mkdir()
+    before = contents(mine)
+    release()
+    launcher.main([str(mine), "--copy-only"])
+    assert contents(mine) == before and f"brought in: {LOCK} (" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", ["my-lessons", "class"])
+@pytest.mark.parametrize("within", ["", "data"])
+def test_the_command_inside_a_learners_folder_uses_that(mine, monkeypatch, capsys, name, within):
+    mine = mine.rename(mine.with_name(name))
+    before = contents(mine)
+    monkeypatch.chdir(mine / within)
+    launcher.main(["--copy-only"])
+    assert contents(mine) == before and f"{name} (0 files added)" in capsys.readouterr().out
+
+
+def test_a_stray_first_page_does_not_make_a_learners_folder(tmp_path, release, monkeypatch):
+    (tmp_path / PAGE).touch()
+    monkeypatch.chdir(tmp_path)
+    launcher.main(["--copy-only"])
+    assert (tmp_path / "my-lessons" / ONE).exists() and not (tmp_path / ONE).exists()
+
+
+def test_no_copy_goes_among_the_courses_own_files(release, monkeypatch):
+    monkeypatch.setattr(launcher, "LESSONS", course.LESSONS.resolve())
+    monkeypatch.chdir(course.LESSONS)
+    with pytest.raises(SystemExit, match="course's own files"):
+        launcher.main(["--copy-only"])
+    assert not Path("my-lessons").exists()
 
 
 @pytest.mark.parametrize("junk", [b"", b"[]", b'{"cells": [3]}', b'{"given": 3}', b"\xff\0"])
@@ -208,18 +297,38 @@ def test_the_courses_own_folder_is_left_alone(release):
     assert contents(course.LESSONS) == before
 
 
-def test_a_folder_made_by_the_first_release(tmp_path):
-    command = ["git", "archive", f"--output={tmp_path}/old.zip", "e1df9fd", "helpers", "notebooks"]
+def made_by_release(commit, package, place):
+    command = ["git", "archive", f"--output={place}/old.zip", commit, package, "notebooks"]
     if not shutil.which("git") or subprocess.run(command, cwd=ROOT).returncode:
-        pytest.skip("this clone lacks the first release's commit")
-    shutil.unpack_archive(tmp_path / "old.zip", tmp_path)
-    old_command = [sys.executable, "-m", "helpers.launcher", "mine", "--copy-only"]
-    subprocess.run(old_command, cwd=tmp_path, check=True)
-    mine, ran, edited = tmp_path / "mine", NOTEBOOKS[1].name, [NOTEBOOKS[2].name, "data/nile.csv"]
+        pytest.skip("this clone lacks the release's commit")
+    shutil.unpack_archive(place / "old.zip", place)
+    old_command = [sys.executable, "-m", f"{package}.launcher", "mine", "--copy-only"]
+    subprocess.run(old_command, cwd=place, check=True)
+    return place / "mine"
+
+
+def test_a_folder_made_by_the_second_release(tmp_path):
+    mine = made_by_release("6f618d5", "neuron_lessons", tmp_path)
+    chapters = sorted(path.name for path in mine.glob("*.ipynb"))
+    edited = chapters[1::2]
+    for name in chapters:
+        save(mine / name, edit=name in edited)
+    before = contents(mine)
+    outcomes, after = Folder(mine).update(), contents(mine)
+    assert all(after[name] == before[name] for name in edited)
+    assert all(after[f"backup/{name}"] == before[name] for name in outcomes["updated"])
+    assert Folder(mine).update()["current"] == [n for n in course.files() if n not in edited]
+
+
+def test_a_folder_made_by_the_first_release(tmp_path):
+    mine = made_by_release("e1df9fd", "helpers", tmp_path)
+    ran, edited = "01_one_step.ipynb", ["02_staircases.ipynb", "data/nile.csv"]
     assert json.loads((ROOT / "neuron_lessons/first_release.json").read_bytes()) == {
         name: folder.fingerprint(name, content) for name, content in contents(mine).items()
     }
-    assert Folder(mine).stopped_at == PAGE
+    untouched = Folder(shutil.copytree(mine, tmp_path / "untouched"))
+    untouched.update()
+    assert untouched.stopped_at == PAGE
     save(mine / ran, later=90), save(mine / edited[0], edit=True)
     (mine / edited[1]).write_text("Year,Flow\n1,2\n")
     before = contents(mine)

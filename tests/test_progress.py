@@ -15,7 +15,8 @@ import helpers.exercises
 from helpers.exercises import Exercise, my_progress
 from helpers.exercises._ticks import course_name
 from helpers.exercises.start_here import hit_the_point
-from neuron_lessons import course, launcher, progress
+from neuron_lessons import course, launcher, progress, register
+from neuron_lessons.folder import Folder
 from neuron_lessons.progress import FILE, Progress
 from tests.chapter_run import ROOT
 
@@ -74,6 +75,13 @@ def test_a_notebook_in_a_subfolder_counts_and_one_elsewhere_does_not(file, monke
     monkeypatch.chdir(file.parent / "backup")
     hit_the_point.check(1, 3)
     assert progress.read(file).passed == {NAME: True}
+
+
+def test_a_notebook_in_the_backup_folder_ticks_the_learners_own_file(tmp_path, monkeypatch):
+    Folder(tmp_path).update()
+    monkeypatch.chdir(learner(tmp_path / "backup"))
+    hit_the_point.check(1, 3)
+    assert list(tmp_path.rglob(FILE)) == [tmp_path / FILE]
 
 
 def test_an_own_exercise_counts_if_it_has_a_name(file):
@@ -141,40 +149,68 @@ def test_two_kernels_writing_at_once_lose_nothing(file):
     assert progress.read(file) == Progress({f"{k}{n}": True for k in "ab" for n in range(150)})
 
 
-def rows(capsys):
-    return [line.split() for line in capsys.readouterr().out.splitlines()]
+def marks(capsys):
+    """The printed table's column for chapter 1, by learner."""
+    table = capsys.readouterr().out.partition("\n\n")[0]
+    head, *rows = (line.split() for line in table.splitlines())
+    return {row[0]: row[head.index("1")] for row in rows}
 
 
-def test_one_table_for_a_class(tmp_path, capsys):
+@pytest.fixture
+def small_course(tmp_path_factory, monkeypatch):
+    """Three exercises in chapter 1, whatever the real course has."""
+    monkeypatch.setattr(course, "LESSONS", tmp_path_factory.mktemp("course"))
+    for file, module, names in [
+        (course.FIRST_LESSON, "start_here", ["hit_the_point"]),
+        ("01_one_step.ipynb", "one_step", ["falling_step", "own_loss", "sharp_fit"]),
+        ("11_words.ipynb", "words", ["pairs"]),
+        (course.PRIMER, "primer", ["mask", "axis"]),
+    ]:
+        code = [f"from helpers.exercises.{module} import *\n", *(f"{n}.check()\n" for n in names)]
+        cells = [{"cell_type": "code", "source": code}]
+        (course.LESSONS / file).write_text(json.dumps({"cells": cells}))
+
+
+def test_one_table_for_a_class(tmp_path, capsys, small_course):
     learner(tmp_path / "ada/lessons", falling_step=True, sharp_fit=False)
     learner(tmp_path / "bo/lessons")
     before = sorted(tmp_path.rglob("*"))
     launcher.main(["--progress", str(tmp_path / "*/lessons")])
-    head, ada, bo, *_ = rows(capsys)
-    assert head[:4] == ["Chapter", "0", "1", "2"] and sorted(tmp_path.rglob("*")) == before
-    assert ada[:3] + ada[-3:] == ["ada", ".", "#.o", "1", "of", str(TOTAL)]
-    assert bo[:3] == ["bo", ".", "..."]
+    assert capsys.readouterr().out.splitlines()[:3] == [
+        "Chapter  0  primer  1    11  Passed",
+        "ada      .  ..      #.o  .   1 of 7",
+        "bo       .  ..      ...  .   0 of 7",
+    ]
+    assert sorted(tmp_path.rglob("*")) == before
 
 
-def test_files_that_were_handed_in_and_a_single_folder(tmp_path, capsys, monkeypatch):
+def test_the_primer_has_a_name_where_a_chapter_has_a_number(small_course):
+    titles = list(map(register.title, course.exercises()))
+    assert titles == ["Chapter 0", "Primer", "Chapter 1", "Chapter 11"]
+    assert b'"0.1 hit_the_point","primer.1 mask","primer.2 axis","1.1 ' in register.as_csv({})
+
+
+def test_files_that_were_handed_in_and_a_single_folder(tmp_path, capsys, monkeypatch, small_course):
     monkeypatch.chdir(tmp_path)
     content = (learner(tmp_path / "my-lessons", own_loss=True) / FILE).read_bytes()
     Path("ada.jsonl").write_bytes(b"\xef\xbb\xbf" + content.replace(b"\n", b"\r\n\r\n"))
     Path("b.o.jsonl").write_bytes(content)
     launcher.main(["ada.jsonl", "--progress", "b.o.jsonl"])
-    assert [row[:3] for row in rows(capsys)[1:3]] == [["ada", ".", ".#."], ["b.o", ".", ".#."]]
-    launcher.main(["--progress"])
-    assert rows(capsys)[1][:3] == ["my-lessons", ".", ".#."]
+    assert marks(capsys) == {"ada": ".#.", "b.o": ".#."}
+    for place in (tmp_path, tmp_path / "my-lessons"):
+        monkeypatch.chdir(place)
+        launcher.main(["--progress"])
+        assert marks(capsys) == {"my-lessons": ".#."}
 
 
-def test_a_wrong_folder_is_not_shown_as_an_idle_learner(tmp_path, capsys):
+def test_a_wrong_folder_is_not_shown_as_an_idle_learner(tmp_path, capsys, small_course):
     learner(tmp_path / "ada", own_loss=True), (tmp_path / "bo").mkdir()
     with pytest.raises(SystemExit, match=r"bo: .* holds no lessons\.\ncy: .* is missing"):
         launcher.main(["--progress", *(str(tmp_path / name) for name in ("ada", "bo", "cy"))])
-    assert [row[2] for row in rows(capsys)[1:4]] == [".#.", "???", "???"]
+    assert marks(capsys) == {"ada": ".#.", "bo": "???", "cy": "???"}
 
 
-def test_names_stay_text_in_a_spreadsheet_and_a_terminal(tmp_path, capsysbinary):
+def test_names_stay_text_in_a_spreadsheet_and_a_terminal(tmp_path, capsysbinary, small_course):
     risky, plain = ["=1+1", "007", "-x", "@a", "mar-5", "TRUE", "1e3"], ["Jörg, K", "maria5"]
     folders = [str(learner(tmp_path / name, own_loss=True)) for name in risky + plain]
     progress.record(tmp_path / "007" / FILE, "=A1\x1b[2J\ud800", False)
