@@ -11,9 +11,14 @@ jobs:
         python: ["3.11", "3.13"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 40
+    env:
+      # Elsewhere, the browser tests are skipped if no Chrome is found.
+      NEURON_LESSONS_REQUIRE_BROWSER: ${{ matrix.os == 'ubuntu-latest' && '1' || '' }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0  # Some tests upgrade the folders of earlier releases.
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
       - run: python start.py test
