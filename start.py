@@ -15,6 +15,13 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "neuron-lessons-installed"
+# Newer Pythons wait for wheels of every dependency. Keep this in step with pyproject.toml.
+OLDEST, NEWEST = (3, 11), (3, 14)
+GET_PYTHON = (
+    "Install Python 3.13 from https://www.python.org, then run `py -3.13 start.py` on Windows or "
+    "`python3.13 start.py` elsewhere."
+)
+STOPPED = "Stopped. Run the same command again to carry on."
 CHECKS = (
     ["ruff", "check"],
     ["ruff", "format", "--check"],
@@ -23,10 +30,19 @@ CHECKS = (
 )
 
 
-def obstacle(version: "tuple[int, ...]", platform: str) -> str:
+def dotted(version: "tuple[int, ...]") -> str:
+    return ".".join(map(str, version))
+
+
+def obstacle(version: "tuple[int, ...]", platform: str, free_threaded: bool = False) -> str:
     """Why the course cannot run on this Python, with the remedy; empty if it can."""
-    if version < (3, 11):
-        return "Neuron Lessons needs Python 3.11 or newer. Get it from https://www.python.org."
+    if not OLDEST <= version <= NEWEST:
+        return (
+            f"Neuron Lessons needs Python {dotted(OLDEST)} to {dotted(NEWEST)}, and this is "
+            f"{dotted(version)}. {GET_PYTHON}"
+        )
+    if free_threaded and platform.startswith("win"):
+        return f"On Windows, JAX does not run on a free-threaded Python. {GET_PYTHON}"
     if platform.startswith("macosx") and platform.endswith("x86_64"):
         return (
             "JAX does not run on an Intel Mac or an Intel build of Python. On Apple silicon, use "
@@ -42,17 +58,44 @@ def obstacle(version: "tuple[int, ...]", platform: str) -> str:
     return ""
 
 
-def this_platform() -> str:
-    # A universal macOS build names both processors: ask which one is running.
-    return f"macosx-{os.uname().machine}" if sys.platform == "darwin" else sysconfig.get_platform()
+def refuse_an_unusable_python() -> None:
+    platform = sysconfig.get_platform()
+    if sys.platform == "darwin":
+        # A universal build names both processors: ask which one is running.
+        platform = f"macosx-{os.uname().machine}"
+    free_threaded = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
+    problem = obstacle(tuple(sys.version_info[:2]), platform, free_threaded)
+    if problem:
+        sys.exit(problem)
 
 
 def succeeds(*command: object, quiet: bool = False) -> bool:
     output = subprocess.DEVNULL if quiet else None
     try:
-        return not subprocess.call(list(map(str, command)), cwd=ROOT, stdout=output, stderr=output)
+        child = subprocess.Popen(list(map(str, command)), cwd=ROOT, stdout=output, stderr=output)
     except OSError:
         return False
+    with child:
+        try:
+            return child.wait() == 0
+        finally:
+            child.terminate()  # If this script is stopped, so is what it started.
+
+
+def venv_is_usable() -> bool:
+    # It prints nothing: `pip --version` fails on a path that the Windows code page cannot spell.
+    probe = "import pip, start; start.refuse_an_unusable_python()"
+    return succeeds(PYTHON, "-E", "-c", probe, quiet=True)
+
+
+def create_venv() -> None:
+    refuse_an_unusable_python()
+    has_venv = all(map(importlib.util.find_spec, ["venv", "ensurepip"]))
+    if not (has_venv and succeeds(sys.executable, "-m", "venv", "--clear", VENV)):
+        sys.exit(
+            f"Python could not create {VENV}. Make sure that you may write there and that the "
+            "venv module is installed (Debian and Ubuntu: sudo apt install python3-venv)."
+        )
 
 
 def install(extras: str) -> None:
@@ -61,21 +104,17 @@ def install(extras: str) -> None:
     installed = STAMP.read_text() if STAMP.exists() else ""
     if installed in (recipe + extras, recipe + "[test]") and PYTHON.exists():
         return
-    print("Setting up. The first time, this downloads about 300 MB.", flush=True)
     repair = [] if installed else ["--force-reinstall"]
-    if not succeeds(PYTHON, "-m", "pip", "--version", quiet=True):
-        has_venv = all(map(importlib.util.find_spec, ["venv", "ensurepip"]))
-        if not (has_venv and succeeds(sys.executable, "-m", "venv", "--clear", VENV)):
-            sys.exit(
-                f"Python could not create {VENV}. Make sure that you may write there and that the "
-                "venv module is installed (Debian and Ubuntu: sudo apt install python3-venv)."
-            )
+    if not venv_is_usable():
+        create_venv()
         repair = []
+    print("Setting up. The first time, this downloads about 300 MB.", flush=True)
     STAMP.write_text("")
     if not succeeds(PYTHON, "-m", "pip", "install", *repair, "--editable", "." + extras):
         sys.exit(
-            "The install did not finish. Check the connection and the free disk space, then run "
-            "this again. If pip found no jaxlib for this Python, use Python 3.13."
+            "The install did not finish; pip's reason is above. If that is the connection or a "
+            "full disk, mend it and run this again. If pip could not find or build a package, "
+            "delete .venv and use Python 3.13."
         )
     STAMP.write_text(recipe + extras)
 
@@ -99,9 +138,6 @@ def build_website(arguments: "list[str]") -> bool:
 
 
 def main(arguments: "list[str]") -> int:
-    problem = obstacle(tuple(sys.version_info[:2]), this_platform())
-    if problem:
-        sys.exit(problem)
     if arguments[:1] == ["website"]:
         return 0 if build_website(arguments[1:]) else 1
     testing = arguments[:1] == ["test"]
@@ -113,7 +149,8 @@ def main(arguments: "list[str]") -> int:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(STOPPED))
     try:
         sys.exit(main(sys.argv[1:]))
     except KeyboardInterrupt:
-        sys.exit("Stopped. Run the same command again to carry on.")
+        sys.exit(STOPPED)

@@ -2,18 +2,24 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+import sysconfig
+import tomllib
 import zipfile
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
+from packaging.requirements import Requirement
 
 import start
 from neuron_lessons import course, launcher
 from neuron_lessons.folder import Folder
 from tests.chapter_run import ROOT
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 
 
 def python(code, cwd=ROOT, **environment):
@@ -25,7 +31,9 @@ def python(code, cwd=ROOT, **environment):
 @pytest.mark.parametrize(
     "version, platform, words",
     [
-        ((3, 10), "linux-x86_64", "3.11 or newer"),
+        ((3, 10), "linux-x86_64", "3.11 to 3.14, and this is 3.10"),
+        ((3, 15), "win-amd64", "py -3.13 start.py"),
+        ((3, 15), "macosx-arm64", "python3.13 start.py"),
         ((3, 12), "macosx-x86_64", "Intel Mac"),
         ((3, 12), "win-arm64", "WSL"),
         ((3, 12), "win32", "64-bit Python"),
@@ -38,7 +46,17 @@ def test_an_unusable_python_is_told_the_remedy(version, platform, words):
 
 @pytest.mark.parametrize("platform", ["linux-x86_64", "linux-aarch64", "macosx-arm64", "win-amd64"])
 def test_usable_platforms(platform):
-    assert start.obstacle((3, 11), platform) == ""
+    assert [start.obstacle((3, minor), platform) for minor in range(11, 15)] == [""] * 4
+
+
+def test_a_free_threaded_python_is_refused_where_jax_has_no_build():
+    assert "free-threaded" in start.obstacle((3, 14), "win-amd64", free_threaded=True)
+    assert start.obstacle((3, 14), "linux-x86_64", free_threaded=True) == ""
+
+
+def test_pip_refuses_the_same_pythons():
+    too_new = (3, start.NEWEST[1] + 1)
+    assert PROJECT["requires-python"] == f">={start.dotted(start.OLDEST)},<{start.dotted(too_new)}"
 
 
 @pytest.fixture
@@ -87,6 +105,83 @@ def test_a_missing_venv_module_is_told_the_remedy(installer):
     installer.failing = "-m venv"
     with pytest.raises(SystemExit, match="python3-venv"):
         start.install("")
+
+
+def test_an_unusable_python_is_refused_before_anything_is_made(installer, monkeypatch):
+    monkeypatch.setattr(start, "NEWEST", (3, 10))
+    with pytest.raises(SystemExit, match="Install Python 3.13"):
+        start.main([])
+    assert not start.PYTHON.exists() and not start.STAMP.exists()
+
+
+@pytest.mark.parametrize("newest, usable", [(start.NEWEST, True), ((3, 10), False)])
+def test_an_environment_is_kept_if_its_python_will_do(tmp_path, monkeypatch, newest, usable):
+    script = (ROOT / "start.py").read_text("utf-8")
+    (tmp_path / "start.py").write_text(script.replace(str(start.NEWEST), str(newest)), "utf-8")
+    # A pip that cannot print its own path, as under C:\Users\Łukasz.
+    (tmp_path / "pip.py").write_text("if __name__ == '__main__': raise UnicodeError")
+    monkeypatch.setattr(start, "ROOT", tmp_path)
+    monkeypatch.setattr(start, "PYTHON", sys.executable)
+    assert start.venv_is_usable() == usable
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM that a program can catch")
+def test_stopping_start_py_stops_what_it_started(tmp_path):
+    shutil.copy(ROOT / "start.py", tmp_path)
+    (tmp_path / "pyproject.toml").touch()
+    stand_in = tmp_path / start.PYTHON.relative_to(start.ROOT)
+    stand_in.parent.mkdir(parents=True)
+    stand_in.write_text('#!/bin/sh\ncase "$2" in *launcher) echo $$; exec sleep 60;; esac')
+    stand_in.chmod(0o700)
+    command = [sys.executable, tmp_path / "start.py"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as script:
+        server = int(next(line for line in script.stdout if line.strip().isdigit()))
+        script.terminate()
+    with pytest.raises(ProcessLookupError):
+        os.kill(server, 0)
+
+
+@pytest.mark.parametrize("name", ["Übung eins", "Łukasz"])
+def test_an_editable_install_does_not_depend_on_the_code_page(tmp_path, name):
+    clone, site = tmp_path / name, tmp_path / "site"
+    (clone / "helpers").mkdir(parents=True)
+    (clone / "helpers/__init__.py").write_text("print('found')")
+    shutil.copytree(ROOT / "neuron_lessons", clone / "neuron_lessons")
+    for file in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / file, clone)
+    (wheel,) = WheelBuilder(str(clone)).build(directory=str(tmp_path), versions=["editable"])
+    shutil.unpack_archive(wheel, site, "zip")
+    (path_file,) = site.glob("*.pth")
+    assert path_file.read_bytes().isascii()
+    # With -I and -S, the course that is installed here stays out of sight.
+    code = "import site, sys; sys.path += sys.argv[1:]; site.addsitedir('site'); import helpers"
+    command = [sys.executable, "-I", "-S", "-c", code, sysconfig.get_path("purelib")]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True) == "found\n"
+
+
+def test_libraries_whose_private_parts_we_use_are_capped_and_tried_weekly():
+    bounds = {each.name: each.specifier for each in map(Requirement, PROJECT["dependencies"])}
+    weekly = (ROOT / ".github/workflows/weekly.yml").read_text("utf-8")
+    lifted = re.search(r"pip install --upgrade (.+)", weekly)[1].split()
+    assert lifted == ["ipywidgets", "keras", "matplotlib"]
+    for name in lifted:
+        (oldest,) = (each.version for each in bounds[name] if each.operator == ">=")
+        major, minor = oldest.split(".")
+        assert f"{major}.{int(minor) + 1}" not in bounds[name]
+
+
+def test_conda_keeps_to_the_same_bounds():
+    lines = re.findall(r"- (\S+>=\S+)", (ROOT / "environment.yml").read_text("utf-8"))
+    libraries = {line.replace("-base", "") for line in lines if not line.startswith("python")}
+    assert libraries and libraries <= set(PROJECT["dependencies"])
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("platform", ["win32", "darwin"])
+def test_mypy_passes_as_on_other_systems(platform):
+    options = [f"--platform={platform}", f"--cache-dir=.mypy_cache/{platform}"]
+    checked = subprocess.run([sys.executable, "-m", "mypy", *options], cwd=ROOT)
+    assert checked.returncode == 0
 
 
 def test_a_file_in_place_of_the_folder_is_explained(tmp_path):

@@ -151,7 +151,7 @@ def measure(hub: Hub, window: Browser, slow_url: str, chapter: str) -> None:
     frames = statistics.mean(seconds * rate for seconds, (rate, _) in drags)
     lesson.check()
 
-    cores = len(os.sched_getaffinity(0))
+    cores = len(psutil.Process().cpu_affinity())
     print(f"{len(accounts)} learners, {chapter}, {cores} cores (shared with the benchmark)\n")
     print("| For each learner | Least | Median | Most |\n|---|---|---|---|")
     for row, values in lesson.rows.items():
