@@ -29,7 +29,9 @@ def _usual_folder() -> str:
     """The learner's folder that the command is run in or beside. Failing that, a new one."""
     here = Path.cwd()
     for place in [here, here / _USUAL_NAME, *here.parents]:
-        if (place / LEDGER).exists() or (place.name == _USUAL_NAME and place.is_dir()):
+        # The first release left no ledger. Under another name, a first page may be a stray one.
+        first_release = place.name == _USUAL_NAME and os.path.lexists(place / FIRST_LESSON)
+        if first_release or os.path.lexists(place / LEDGER):
             return str(place)
     return _USUAL_NAME
 
@@ -42,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("folder", metavar="FOLDER", nargs="?", default=_usual_folder())
+    add("folder", metavar="FOLDER", nargs="?")
     add("--copy-only", action="store_true", help="do not open JupyterLab")
     add("--newer", action="store_true", help="put newer versions beside the files you changed")
     add("--hub", action="store_true", help="run as a learner's server under JupyterHub")
@@ -130,7 +132,7 @@ def main(arguments: list[str] | None = None) -> None:
             parser.error(f"{unknown[0]} does not go with --progress")
         names = [each for each in given if not each.startswith("-")]
         names += [each for each in options.progress if each not in names]
-        return _print_progress(names or [options.folder], options.csv)
+        return _print_progress(names or [_usual_folder()], options.csv)
     if options.csv:
         parser.error("--csv goes with --progress")
     if options.hub and not importlib.util.find_spec("jupyterhub"):
@@ -141,7 +143,7 @@ def main(arguments: list[str] | None = None) -> None:
         options, for_jupyter = parser.parse_known_args(_join_values(given, set(vars(options))))
     if options.hub:
         os.umask(0o077)  # On Debian, for one, learners can read each other's home folders.
-    folder = Folder(Path(options.folder).expanduser().resolve())
+    folder = Folder(Path(options.folder or _usual_folder()).expanduser().resolve())
     _fill(folder, options.newer)
     if not options.copy_only:
         _open(folder, for_jupyter, options.hub)

@@ -10,13 +10,17 @@ ONLY_A_PICTURE = "This is a saved picture. Run the cells up to this one to bring
 def strip_panel_views(notebook: dict[str, Any], note: str = "") -> None:
     """Drop our panels' links to live widgets, which would reopen as "model not found".
 
-    A cell that loses one ends with `note`.
+    A cell that loses one ends with `note`, if one is given. A panel whose mark is a text has
+    that in its place.
     """
     for cell in notebook.get("cells", []):
-        panels = [o for o in cell.get("outputs", []) if o.get("metadata", {}).get(PANEL_MARK)]
-        views = [panel["data"].pop(WIDGET_VIEW, None) for panel in panels]
-        if note and any(views):
-            data = {"text/markdown": note, "text/plain": note}
+        last_words = ""
+        for output in cell.get("outputs", []):
+            mark = output.get("metadata", {}).get(PANEL_MARK)
+            if mark and output["data"].pop(WIDGET_VIEW, None):
+                last_words = mark if isinstance(mark, str) else note
+        if note and last_words:
+            data = {"text/markdown": last_words, "text/plain": last_words}
             cell["outputs"].append({"output_type": "display_data", "data": data, "metadata": {}})
 
 

@@ -189,11 +189,13 @@ def test_the_command_inside_a_learners_folder_uses_that(mine, monkeypatch, capsy
     assert contents(mine) == before and f"{name} (0 files added)" in capsys.readouterr().out
 
 
-def test_a_stray_first_page_does_not_make_a_learners_folder(tmp_path, release, monkeypatch):
-    (tmp_path / PAGE).touch()
-    monkeypatch.chdir(tmp_path)
+@pytest.mark.parametrize("name, holds", [("Downloads", PAGE), ("my-lessons", "start.py")])
+def test_a_look_alike_is_no_learners_folder(tmp_path, release, monkeypatch, name, holds):
+    (tmp_path / name).mkdir()
+    monkeypatch.chdir(tmp_path / name)
+    Path(holds).touch()
     launcher.main(["--copy-only"])
-    assert (tmp_path / "my-lessons" / ONE).exists() and not (tmp_path / ONE).exists()
+    assert Path("my-lessons", ONE).exists() and not Path(ONE).exists()
 
 
 def test_no_copy_goes_among_the_courses_own_files(release, monkeypatch):
