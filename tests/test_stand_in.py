@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from helpers import plots
-from helpers.sliders import artists, styles
+from helpers.drawing import styles
+from helpers.drawing.stand_in import StandIn
+from helpers.sliders import artists
 from helpers.sliders.live import Live
-from helpers.sliders.stand_in import StandIn
 from tools.website.panels import likeness
 
 BOX, LIMITS = (10, 20, 100, 200), {"xlim": (0, 2), "ylim": (0.01, 100)}
@@ -33,7 +34,7 @@ def test_places_go_to_points_and_back_on_a_log_axis():
     ax = StandIn(BOX, **LIMITS, yscale="log")
     points = ax.to_points([0, 1, 2], [0.01, 1, 100])
     assert points == pytest.approx(np.array([[10, 220], [60, 120], [110, 20]]))
-    assert ax.area.to_data(points) == pytest.approx(np.array([[0, 0.01], [1, 1], [2, 100]]))
+    assert ax.to_data(points) == pytest.approx(np.array([[0, 0.01], [1, 1], [2, 100]]))
 
 
 def test_a_point_that_is_not_a_number_leaves_a_gap():

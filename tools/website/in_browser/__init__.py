@@ -4,8 +4,8 @@ SHIPPED = [
     "helpers._checks",
     "helpers.plots",
     "helpers.sliders.pointer",
-    "helpers.sliders.stand_in",
-    "helpers.sliders.styles",
-    "helpers.sliders.svg",
+    "helpers.drawing.stand_in",
+    "helpers.drawing.styles",
+    "helpers.drawing.svg",
     "helpers.words",
 ]

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from helpers._checks import in_plain_words
-from helpers.sliders import svg
-from helpers.sliders.pointer import Handlers, Pointer, Tracker, nearest_step
-from helpers.sliders.stand_in import StandIn
+from helpers.drawing import svg
+from helpers.drawing.stand_in import StandIn
+from helpers.sliders.pointer import Area, Handlers, Pointer, Tracker, nearest_step
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Player:
         try:
             with np.errstate(all="ignore"):
                 for kind, points in wish.get("pointer", ()):
-                    areas = [ax.area for ax in self.axes]
+                    areas = [Area(ax.box, ax.to_data) for ax in self.axes]
                     if pointer := self.tracker.follow(kind, points, areas):
                         moved |= self._point(pointer)
                 for ax in self.axes:

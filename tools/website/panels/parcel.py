@@ -5,8 +5,10 @@ import dataclasses
 import functools
 import io
 import linecache
+import math
 import pickle
 import sys
+from collections.abc import Iterable
 from types import CellType, CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -20,13 +22,31 @@ _OURS = {"__main__", "helpers"}
 _MEMBERS = (FunctionType, property, functools.cached_property, staticmethod, classmethod)
 
 
-def pack(thing: Any, stand_ins: dict[int, Any]) -> bytes:
-    """`stand_ins` holds, by `id`, what is to take an object's place."""
-    names = {"__call__", "__getitem__", "__len__", "__iter__", "__init__"}
+class TooLarge(Exception):
+    """The parcel would be over its limit."""
+
+
+class _Limited(io.BytesIO):
+    def __init__(self, most_bytes: float) -> None:
+        super().__init__()
+        self._most_bytes = most_bytes
+
+    def write(self, data: Any) -> int:
+        if self.tell() + memoryview(data).nbytes > self._most_bytes:
+            raise TooLarge(f"it needs more than {self._most_bytes / 1e6:g} MB of values")
+        return super().write(data)
+
+
+def pack(
+    thing: Any, stand_ins: dict[int, Any], names: Iterable[str] = (), most_bytes: float = math.inf
+) -> bytes:
+    """`stand_ins` holds, by `id`, what is to take an object's place. `names` are attributes to
+    take along even if no packed function names them."""
+    wanted = {"__call__", "__getitem__", "__len__", "__iter__", "__init__", *names}
     while True:
-        known, parcel = len(names), io.BytesIO()
-        _Packer(parcel, names, stand_ins).dump(thing)
-        if len(names) == known:  # Otherwise a function has named attributes that were left out.
+        known, parcel = len(wanted), _Limited(most_bytes)
+        _Packer(parcel, wanted, stand_ins).dump(thing)
+        if len(wanted) == known:  # Otherwise a function has named attributes that were left out.
             return parcel.getvalue()
 
 

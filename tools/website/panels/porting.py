@@ -9,9 +9,9 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 
+from helpers.drawing.stand_in import StandIn
 from helpers.sliders.live import Live
 from helpers.sliders.pointer import Handlers
-from helpers.sliders.stand_in import StandIn
 from tools.website.in_browser.player import Player, load
 from tools.website.panels import likeness
 from tools.website.panels.controls import Control, NotLive
@@ -34,9 +34,9 @@ def _colour_maps(parcel: bytes) -> dict[str, np.ndarray]:
 def _parcel(live: Live, controls: Sequence[Control], lasting: dict[Axes, Any]) -> bytes:
     binding, stand_ins = live.binding, {}
     for ax, area in zip(live.figure.axes, live.areas(), strict=True):
-        view: Any = ax.get_xlim(), ax.get_ylim(), ax.get_xscale(), ax.get_yscale()
+        view = area.box, ax.get_xlim(), ax.get_ylim(), ax.get_xscale(), ax.get_yscale()
         stand_ins[id(ax)] = StandIn(
-            area.box, *view, aspect=ax.get_aspect(), axison=ax.axison, lasting=lasting.get(ax, [])
+            *view, aspect=ax.get_aspect(), axison=ax.axison, lasting=lasting.get(ax, [])
         )
     player = Player(
         draw=binding.draw,

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.sliders import svg
+from helpers.drawing import svg
 
 _CYCLE = "1f77b4 ff7f0e 2ca02c d62728 9467bd 8c564b e377c2 7f7f7f bcbd22 17becf"
 COLOURS = {f"C{index}": f"#{code}" for index, code in enumerate(_CYCLE.split())} | {

@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from helpers.drawing import styles, svg
 from helpers.plots import GRIP, NOTE, RIM
-from helpers.sliders import styles, svg
-from helpers.sliders.pointer import Area
 
 _SHORT = {
     "c": "color", "ls": "linestyle", "lw": "linewidth", "ms": "markersize", "fc": "facecolor",
@@ -84,10 +83,6 @@ class StandIn:
         order = [*self.lasting[:first], *self._parts, *self.lasting[first:]]
         parts = "".join(part or "" for _, part in sorted(order, key=lambda each: each[0]))
         return parts.replace(f"</svg>{self._clip}", "") if self.quick else parts
-
-    @property
-    def area(self) -> Area:
-        return Area(self.box, self.to_data)
 
     def to_data(self, points: np.ndarray) -> np.ndarray:
         places = self._low + (points - self._corner) / self._scale
