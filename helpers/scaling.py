@@ -1,14 +1,20 @@
-"""Move between the learner's units and the small numbers that a network learns from."""
+"""Move between the learner's units and the small numbers that a network learns from.
+
+Only the functions that build a model import Keras, since the lab also runs where there is none.
+"""
+
+from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.backend import keras
+if TYPE_CHECKING:
+    from helpers.backend import keras
 
 # Keras computes in float32. Its rounding may shift a value by this share of the spread, at most.
 _ROUNDING = 1e-4
@@ -53,6 +59,8 @@ class Scale:
 
 def dense_model(weights: Sequence[ArrayLike], activation: str | Callable[..., Any]) -> keras.Model:
     """Ordinary `Dense` layers with these weights: each kernel, then its bias if it has one."""
+    from helpers.backend import keras
+
     arrays = [np.asarray(weight) for weight in weights]
     *hidden, last = kernels = [array for array in arrays if array.ndim == 2]
     biased = len(arrays) > len(kernels)
@@ -71,6 +79,8 @@ def in_learners_units(
     Values that float32 would blur, such as an hour of Unix times, are refused. `from_origin=True`
     accepts them: the copy then works on differences from each `origin`, as `how_to_call` shows.
     """
+    from helpers.backend import keras
+
     for name, scale in ("x", x_scale), ("y", y_scale):
         if not 1e-30 < scale.spread < 1e30:
             raise ValueError(

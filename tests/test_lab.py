@@ -1,5 +1,7 @@
 """The lab without its widgets: training, changes, the timeline, diagnosis and export."""
 
+import os
+import pickle
 import re
 import subprocess
 import sys
@@ -12,9 +14,9 @@ from pytest import approx
 
 from helpers import planes
 from helpers.backend import keras
-from helpers.lab import Lab, loop, timeline
+from helpers.lab import Lab, compiled, export, loop, timeline
+from helpers.lab.features import FEATURES
 from helpers.lab.settings import CHOICES
-from helpers.scaling import dense_model
 
 PLAIN = {"optimizer": "SGD", "batch_size": 1}
 NOISY = {"points": 20, "noise": 0.4, "neurons": 64}
@@ -22,6 +24,39 @@ NOISY = {"points": 20, "noise": 0.4, "neurons": 64}
 
 def unexplained(lab):
     return lab.loss / lab.examples.baseline
+
+
+@pytest.fixture
+def without_jax(monkeypatch):
+    monkeypatch.setattr(loop, "HAS_JAX", False)
+
+
+def assert_it_trains_as_fit_does(settings):
+    lab = Lab(**settings)
+    chosen, size = lab.settings, lab.settings.batch_size
+    for kernel in lab.timeline.now.weights[::2]:
+        kernel *= 1.01  # Each kink starts on an example, where rounding would decide the slope.
+    plain = export.plain_model(chosen, lab.timeline.now.weights)
+    for layer in plain.layers:
+        layer.kernel.regularizer = keras.regularizers.L2(chosen.penalty)
+    loss = {
+        0: "mse",
+        2: keras.losses.BinaryCrossentropy(from_logits=True),
+        3: keras.losses.CategoricalCrossentropy(from_logits=True),
+    }
+    optimizer = {
+        "sgd": keras.optimizers.SGD(0.01),
+        "momentum": keras.optimizers.SGD(0.01, momentum=0.9),
+        "adam": keras.optimizers.Adam(0.01),
+    }
+    plain.compile(optimizer[chosen.optimizer], loss[len(lab.classes)])
+    plain.fit(*lab.examples.stream(0, 0, 30 * size), batch_size=size, shuffle=False, verbose=0)
+    for has_jax in True, False:
+        with mock.patch.object(loop, "HAS_JAX", has_jax):
+            reached = lab.rewind(0).train(30, 7).timeline.now.weights
+        ours = export.plain_model(chosen, reached).get_weights()
+        for mine, theirs in zip(ours, plain.get_weights(), strict=True):
+            assert mine == approx(theirs, abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -33,26 +68,45 @@ def unexplained(lab):
         {"activation": "sigmoid", "penalty": 0.05, "neurons": 30},
         {"target": "spiral", "activation": "leaky relu", "neurons": 5},
         {"target": "three arms", "penalty": 0.01},
+        {"target": "circle", "activation": "none", "features": ["x2", "x1^2", "sin x2"]},
     ],
 )
-def test_it_trains_as_fit_trains_the_plain_network(settings):
-    lab = Lab(**settings)
-    chosen, size = lab.settings, lab.settings.batch_size
-    used = slice(None, None, 1 if chosen.bias else 2)
-    activation = {"sine": keras.ops.sin}.get(chosen.activation, chosen.activation.replace(" ", "_"))
-    plain = dense_model(lab.timeline.now.weights[used], activation)
-    for layer in plain.layers:
-        layer.kernel.regularizer = keras.regularizers.L2(chosen.penalty)
-    loss = {
-        0: "mse",
-        2: keras.losses.BinaryCrossentropy(from_logits=True),
-        3: keras.losses.SparseCategoricalCrossentropy(from_logits=True),
-    }
-    plain.compile(loop.new_optimizer(chosen.optimizer), loss[len(lab.classes)])
-    plain.fit(*lab.examples.stream(0, 0, 30 * size), batch_size=size, shuffle=False, verbose=0)
-    ours = lab.train(30, 7).timeline.now.weights[used]
-    for mine, theirs in zip(ours, plain.get_weights(), strict=True):
-        assert mine == approx(theirs, abs=1e-4)
+def test_both_loops_train_as_fit_trains_the_plain_network(settings):
+    assert_it_trains_as_fit_does(settings)
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("target", ["sine", "spiral", "three arms"])
+@pytest.mark.parametrize("optimizer", CHOICES["optimizer"])
+@pytest.mark.parametrize("activation", CHOICES["activation"])
+def test_every_activation_loss_and_optimizer_is_kerass(activation, optimizer, target):
+    settings = {"activation": activation, "optimizer": optimizer, "target": target}
+    assert_it_trains_as_fit_does(settings | {"layers": 2, "neurons": 5, "penalty": 0.001})
+
+
+def test_it_needs_only_numpy():
+    script = """
+import pickle, sys
+for name in ["jax", "keras", "matplotlib", "ipywidgets", "anywidget", "IPython", "PIL"]:
+    sys.modules[name] = None
+from helpers.lab.console import Console
+console = Console(pickle.loads(sys.stdin.buffer.read()))
+console.press("play")
+console.tick(1, 1)
+console.set("activation", "none")
+console.point("hover", 380, 100)
+assert console.lab.updates > 100 and "Only a line" in console.frame().caption
+"""
+    lab = Lab(target="circle").train(100)
+    assert lab.panel
+    subprocess.run([sys.executable, "-c", script], input=pickle.dumps(lab), check=True)
+
+
+def test_a_copy_trains_on_as_the_lab_does_and_leaves_it_alone():
+    lab = Lab(points=9).add(0.5, 2).train(200)
+    twin = pickle.loads(pickle.dumps(lab)).train(100)
+    assert lab.updates == 200 and twin.call == lab.call
+    assert twin.curve == approx(lab.train(100).curve)
 
 
 def test_a_run_depends_on_its_seed_alone():
@@ -125,9 +179,9 @@ def test_without_a_bias_nothing_is_centred_and_switching_it_on_keeps_the_curve()
 
 def test_activation_rate_and_neuron_count_compile_nothing():
     lab = Lab(layers=2, batch_size=1)
-    for compiling in loop.prepare_other_widths(lab.settings, lab.examples):
-        compiling.result()
-    with mock.patch.object(loop.jax, "jit", side_effect=AssertionError):
+    for width in compiled.WIDTHS:
+        lab.change(neurons=width).train(1).reset()
+    with mock.patch.object(compiled.jax, "jit", side_effect=AssertionError):
         for activation, neurons in zip(CHOICES["activation"], [1, 64, 24, 25, 7, 40], strict=True):
             lab.change(activation=activation, neurons=neurons, learning_rate=0.01 / neurons)
             lab.change(penalty=0.001 / neurons)
@@ -292,6 +346,43 @@ def test_an_empty_plane_learns_placed_points_and_grows_an_output_for_a_new_class
     assert lab.remove(corners[2:]).train(10).predict(corners).shape == (4, 2)
 
 
+def test_a_new_feature_starts_at_0_and_then_learns_the_circle_with_no_bend():
+    lab = Lab(target="circle", activation="none", layers=1, neurons=1).train(1000)
+    x = lab.examples.held_out[0]
+    before = lab.predict(x)
+    assert lab.held_out_accuracy < 0.7 and "more input features" in lab.diagnosis[0]
+    lab.change(features=["x2^2", "x1", "X_1 ** 2", "x₂"])
+    assert lab.settings.features == ("x₁", "x₂", "x₁²", "x₂²")
+    assert lab.predict(x) == approx(before) and not lab.timeline.now.weights[0][2:].any()
+    assert "line" not in str(lab.diagnosis)
+    assert lab.train(1000).held_out_accuracy == 1
+    squares = lab.timeline.now.weights[0][2:]
+    assert (lab.change(features=["x1^2", "x2^2"]).timeline.now.weights[0] == squares).all()
+    assert lab.train(100).held_out_accuracy == 1 and lab.rewind(500).examples.columns == 2
+
+
+def test_each_feature_is_what_its_name_says():
+    a, b = 0.5, -1.5
+    given = Lab(target="circle", features=FEATURES).examples.scaled(np.array([a, b]))
+    assert given[0] == approx([a, b, a * a, b * b, a * b, np.sin(a), np.sin(b)])
+
+
+@pytest.mark.parametrize("features", [["x1^2", "x2^2"], ["x1*x2"]])
+def test_it_learns_without_the_plain_inputs(features):
+    target = "circle" if len(features) == 2 else "quadrants"
+    lab = Lab(target=target, features=features, activation="relu").train(1000)
+    assert lab.held_out_accuracy > 0.98
+
+
+def test_a_missed_rare_class_is_named():
+    random = np.random.default_rng(0)
+    x, rare = random.normal(size=(10_000, 2)), np.arange(10_000) < 20
+    lab = Lab(x=x, y=np.where(rare, "ill", "well")).train(3000)
+    assert lab.accuracy > 0.99 and re.search("finds 0 of 1. in “ill”.* 0.19%", lab.diagnosis[0])
+    x[rare] += 8
+    assert not Lab(x=x, y=np.where(rare, "ill", "well")).train(5000).diagnosis
+
+
 MISLABELLED = {"target": "circle", "points": 100, "label_noise": 0.2}
 ONE_SIDED = {"activation": "relu", "bias": False, "x_range": (0, 3)}
 
@@ -342,7 +433,7 @@ def test_advice_keeps_to_the_controls_and_only_the_first_message_has_any():
     assert others and not re.search("Try|rate|leaky|more neurons", " ".join([first, *others]))
     first, *others = Lab(**stuck).train(8000).diagnosis
     assert "Try" in first and "Try" not in str(others)
-    assert Lab(neurons=1, controls=[]).train(8000).diagnosis[0].endswith("Try a new start.")
+    assert "Try" not in Lab(neurons=1, controls=[]).train(8000).diagnosis[0]
 
 
 @pytest.mark.parametrize(
@@ -367,14 +458,22 @@ def test_exported_models_predict_the_same_without_helpers(tmp_path):
         lab = Lab(target="x^2 + 9x", x_range=(-100, 60), activation=activation, bias=index != 1)
         lab.change(layers=1 + index % 2).train(50, 1).save_model(tmp_path / str(index))
         expected.append(lab.predict(x))
-    (plane := Lab(target="spiral").train(500)).save_model(tmp_path / "plane")
+    points, labels = planes.points("three arms")
+    sizes = np.take(["small", "medium", "large/ü'"], labels)
+    plane = Lab(x=3 * points + 1, y=sizes, features=FEATURES).train(500)
+    plane.save_model(tmp_path / "plane")
+    assert plane.keras_model().layers[-1].name == "columns_large-_medium_small"
     script = (
-        "import sys; sys.modules['helpers'] = None; import keras, numpy as np\n"
+        "import sys; sys.modules['helpers'] = None; import numpy as np\n"
+        f"{(tmp_path / 'plane.txt').read_text('utf-8')}\n"
+        f"assert classes == {sorted(set(sizes.tolist()))}\n"
         f"x = np.array({x.tolist()})[:, None]\n"
         "np.save('y', [keras.saving.load_model(f'{i}.keras')(x)[:, 0] for i in range(6)])\n"
-        "np.save('p', keras.saving.load_model('plane.keras')(np.eye(2)))"
+        "np.save('p', model.predict(np.eye(2), verbose=0))"
     )
-    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    (tmp_path / "use.py").write_text(script, "utf-8")
+    fresh = os.environ | {"KERAS_BACKEND": "tensorflow"}  # Keras's own default.
+    subprocess.run([sys.executable, "use.py"], cwd=tmp_path, env=fresh, check=True)
     assert np.load(tmp_path / "y.npy") == approx(np.array(expected), abs=0.1)
     assert np.load(tmp_path / "p.npy") == approx(plane.predict(np.eye(2)), abs=1e-4)
 
@@ -400,6 +499,10 @@ def test_nothing_is_overwritten(tmp_path, monkeypatch):
     with pytest.raises(FileExistsError, match="exists already"):
         lab.save_model("mine")
     assert (tmp_path / "mine.keras").read_text() == "precious"
+    (tmp_path / "other.txt").write_text("precious")
+    lab.save_model("other")
+    assert (tmp_path / "other.txt").read_text() == "precious"
+    assert "other.keras" in (tmp_path / "other-2.txt").read_text()
 
 
 def test_the_call_recreates_the_settings():
@@ -414,6 +517,7 @@ def test_the_call_recreates_the_settings():
         Lab(target="circle", layers=1, speed=100).change(target="spiral", label_noise=0.1),
         Lab(points=5).remove([0, 3.14]).change(points=6),
         Lab(target="circle").remove(planes.points("circle")[0][:2]).add([0, 0], 1),
+        Lab(target="circle").change(features=["sin x1", "x2"]),
         Lab(target="empty plane").add([[0, 1], [1, 0]], [0, 2]),
     ]:
         twin = eval(lab.call, {"Lab": Lab, "x": x, "y": y})
@@ -450,6 +554,9 @@ def test_the_call_recreates_the_settings():
         ({"x": [0, 1], "y": [0, 1], "target": "spiral"}, "make a new one"),
         ({"target": "spiral", "x_range": (0, 1)}, "no meaning"),
         ({"label_noise": 0.1}, "no meaning"),
+        ({"features": ["x1^2"]}, "no meaning"),
+        ({"target": "spiral", "features": []}, "at least one"),
+        ({"target": "spiral", "features": ["x1", "x3"]}, "'x3' is none of those"),
         ({"x": [1, 1], "y": [1, 2]}, "Every x is the same"),
     ],
 )

@@ -1,125 +1,122 @@
-"""One widget for each setting of the lab."""
+"""The lab's controls as plain data, from which JupyterLab and the website each make their own."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import ipywidgets
-
+from helpers.lab.features import FEATURES
 from helpers.lab.settings import CHOICES, LIMITS, OWN_DATA, PLANES, RANGES, UNUSED
-from helpers.sliders import slider
 
 if TYPE_CHECKING:
     from helpers.lab import Lab
 
 _ROWS = [
+    ["features"],
     ["activation", "neurons", "layers", "bias", "shares"],
     ["optimizer", "learning_rate", "batch_size", "penalty"],
     ["target", "x_range", "points", "noise", "label_noise"],
 ]
 ALL = [*(name for row in _ROWS for name in row), "speed", "timeline", "save"]
-_TYPED = "formula:"
-# Menus of numbers. Each also offers whatever was set in code.
-_NUMBERS: dict[str, tuple[str, list[Any], str]] = {
-    "layers": ("layers", [1, 2, 3], "{}"),
-    "batch_size": ("batch size", [1, 4, 10, 16, 64, 256], "{}"),
-    "penalty": ("penalty", [0.0, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1], "{}"),
-    "speed": ("speed", [10, 30, 100, 300, 1000, 3000, 10_000], "{:,} a second"),
+TYPED = "formula:"
+_MOST_IN_ONE_ROW = 5
+# Menus of numbers, with their labels and widths. Each also offers whatever was set in code.
+_NUMBERS: dict[str, tuple[str, int, list[Any]]] = {
+    "layers": ("layers", 100, [1, 2, 3]),
+    "batch_size": ("batch size", 135, [1, 4, 10, 16, 64, 256]),
+    "penalty": ("penalty", 135, [0.0, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1]),
+}
+_SPEEDS = [10, 30, 100, 300, 1000, 3000, 10_000]
+_SLIDERS = {
+    "neurons": ("neurons", 1),
+    "learning_rate": ("rate", 0.1),
+    "points": ("points", 1),
+    "noise": ("noise", 0.01),
+    "label_noise": ("label noise", 0.01),
 }
 
 
-def fitted(widget: Any, pixels: int, grows: bool = False) -> Any:
-    """A widget that starts a new line when it would get less than `pixels`."""
-    room = {"flex": f"{grows:d} 1 {pixels}px", "max_width": "100%" if grows else f"{pixels}px"}
-    widget.layout = {"width": "auto", "min_width": "0"} | room
-    if widget.has_trait("description"):
-        widget.style.description_width = "initial"
-    return widget
+class Control(NamedTuple):
+    """`kind` is button, menu, slider, checkbox, text or number. `width` is the least, in pixels.
+
+    A menu's `options` are labels and values. With `log`, a slider's `step` is in powers of ten.
+    """
+
+    name: str
+    kind: str
+    label: str
+    value: Any = None
+    options: tuple[tuple[str, Any], ...] = ()
+    low: float = 0
+    high: float = 0
+    step: float = 0
+    log: bool = False
+    tip: str = ""
+    visible: bool = True
+    enabled: bool = True
+    width: int = 0
 
 
-def row(widgets: list[Any]) -> ipywidgets.Widget:
-    box = ipywidgets.HBox(widgets, layout={"grid_gap": "0 8px", "overflow": "visible"})
-    return box.add_class("neuron-controls")
+def setting_rows(lab: "Lab") -> list[list[Control]]:
+    """The inputs', the network's, the training's and the examples'. A few share one row."""
+    wanted, usable = set(lab.controls) - UNUSED[lab.inputs], lab.usable_controls
+    rows = [
+        [
+            control._replace(visible=name in usable)
+            for name in row
+            if name in wanted
+            for control in _controls_for(lab, name)
+        ]
+        for row in _ROWS
+    ]
+    features, *others = rows
+    together = [control for row in others for control in row]
+    if len(together) <= _MOST_IN_ONE_ROW:
+        others = [together]
+    return [row for row in [features, *others] if row]
 
 
-class Controls:
-    """Calls `change(name, value)` when the learner moves one. A range's ends are low and high."""
+def speed_menu(speed: int | str) -> Control:
+    speeds = sorted({*_SPEEDS, speed} - {"full"})
+    options = (*((f"{each:,} a second", each) for each in speeds), ("full", "full"))
+    return Control("speed", "menu", "speed", speed, options, width=180)
 
-    def __init__(self, lab: "Lab", change: Callable[[str, Any], None]) -> None:
-        def menu(label: str, pixels: int, options: Any = ()) -> Any:
-            return fitted(ipywidgets.Dropdown(options=options, description=label), pixels)
 
-        def track(name: str, label: str, **how: Any) -> Any:
-            return fitted(slider(*LIMITS[name], label=label, **how), 175 + 6 * len(label), True)
+def _controls_for(lab: "Lab", name: str) -> list[Control]:
+    value = lab.shares if name == "shares" else getattr(lab.settings, name)
+    if name in CHOICES:
+        options = tuple((label, label.lower()) for label in CHOICES[name])
+        return [Control(name, "menu", name, value, options, width=175)]
+    if name in _NUMBERS:
+        label, width, usual = _NUMBERS[name]
+        options = tuple((str(each) if each else "off", each) for each in sorted({*usual, value}))
+        return [Control(name, "menu", label, value, options, width=width)]
+    if name in _SLIDERS:
+        (label, step), (low, high) = _SLIDERS[name], LIMITS[name]
+        log, width = name == "learning_rate", 175 + 6 * len(label)
+        return [Control(name, "slider", label, value, (), low, high, step, log, width=width)]
+    if name == "bias":
+        return [Control(name, "checkbox", "bias input", value, width=90)]
+    if name == "shares":
+        return [Control(name, "checkbox", "each neuron's share", value, width=170)]
+    if name == "features":
+        tip = "Give the network this input feature"
+        return [
+            Control(each, "checkbox", each, each in value, tip=tip, width=70) for each in FEATURES
+        ]
+    if name == "x_range":
+        return [
+            Control("low", "number", "from", value[0], width=100),
+            Control("high", "number", "to", value[1], width=85),
+        ]
+    return _target_controls(lab)
 
-        def box(label: str, pixels: int) -> Any:
-            return fitted(ipywidgets.Checkbox(description=label, indent=False), pixels)
 
-        self.lab = lab
-        self.simple = {
-            name: menu(name, 175, {label: label.lower() for label in labels})
-            for name, labels in CHOICES.items()
-        }
-        for (name, (label, *_)), pixels in zip(_NUMBERS.items(), [100, 135, 135, 180], strict=True):
-            self.simple[name] = menu(label, pixels)
-        self.simple |= {
-            "neurons": track("neurons", "neurons", step=1),
-            "learning_rate": track("learning_rate", "rate", log=True, step=0.1),
-            "points": track("points", "points", step=1),
-            "noise": track("noise", "noise", step=0.01),
-            "label_noise": track("label_noise", "label noise", step=0.01),
-            "bias": box("bias input", 90),
-            "shares": box("each neuron's share", 170),
-        }
-        named = [*RANGES, _TYPED] if lab.inputs == 1 else PLANES
-        self.target = menu(
-            "target", 140 if lab.inputs == 1 else 160, [OWN_DATA] * bool(lab.own) + named
-        )
-        typed = {"placeholder": "or a formula", "continuous_update": False, "tooltip": "formula"}
-        self.formula = fitted(ipywidgets.Text(**typed), 105, True)
-        self.ends = [fitted(ipywidgets.FloatText(description="from"), 100)]
-        self.ends.append(fitted(ipywidgets.FloatText(description="to"), 85))
-        self.cells = {name: [widget] for name, widget in self.simple.items()}
-        self.cells |= {
-            "target": [self.target, self.formula][: 3 - lab.inputs],
-            "x_range": self.ends,
-        }
-        self._last_named = self.target.value  # An emptied formula goes back to it.
-
-        def watch(widget: Any, name: str, read: Callable[[Any], Any] = lambda value: value) -> None:
-            widget.observe(lambda moved: change(name, read(moved.new)), "value")
-
-        self.show()
-        for name, widget in self.simple.items():
-            watch(widget, name)
-        watch(self.target, "target", lambda name: "x sin(3x)" if name == _TYPED else name)
-        watch(self.formula, "target", lambda text: text.strip() or self._last_named)
-        watch(self.ends[0], "low")
-        watch(self.ends[1], "high")
-
-    def rows(self) -> list[ipywidgets.Widget]:
-        """The network's, the training's and the examples'. A few controls share one row."""
-        wanted = {*self.lab.controls} - UNUSED[self.lab.inputs]
-        rows = [[w for name in each if name in wanted for w in self.cells[name]] for each in _ROWS]
-        together = [widget for each in rows for widget in each]
-        return [row(each) for each in (rows if len(together) > 5 else [together]) if each]
-
-    def show(self) -> None:
-        """Make every control say what is set."""
-        lab, settings = self.lab, self.lab.settings
-        values = vars(settings) | {"speed": lab.speed, "shares": lab.shares}
-        for name, (_, usual, pattern) in _NUMBERS.items():
-            if values[name] not in dict(self.simple[name].options).values():
-                numbers = sorted({*usual, values[name]} - {"full"})
-                options = [(pattern.format(each) if each else "off", each) for each in numbers]
-                self.simple[name].options = options + [("full", "full")] * (name == "speed")
-        for name, widget in self.simple.items():
-            widget.value = values[name]
-        named = settings.target in self.target.options
-        self._last_named = settings.target if named else self._last_named
-        self.target.value = settings.target if named else _TYPED
-        self.formula.value = "" if named else settings.target
-        self.ends[0].value, self.ends[1].value = settings.x_range
-        usable = lab.usable_controls
-        for name in _ROWS[2]:
-            for widget in self.cells[name]:
-                widget.layout.visibility = "visible" if name in usable else "hidden"
+def _target_controls(lab: "Lab") -> list[Control]:
+    target = lab.settings.target
+    names = [*RANGES, TYPED] if lab.inputs == 1 else PLANES
+    if lab.own:
+        names = [OWN_DATA, *names]
+    menu = Control("target", "menu", "target", target, tuple((each, each) for each in names))
+    if lab.inputs == 2:
+        return [menu._replace(width=160)]
+    chosen, typed = (target, "") if target in names else (TYPED, target)
+    formula = Control("formula", "text", "", typed, tip="or a formula", width=105)
+    return [menu._replace(value=chosen, width=140), formula]

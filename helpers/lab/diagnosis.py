@@ -6,13 +6,19 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from helpers.lab import network
-from helpers.lab.examples import Curve, Examples
-from helpers.lab.settings import DATA, LIMITS, OWN_DATA, Settings
+from helpers.lab.examples import HELD_OUT, Curve, Examples, Plane
+from helpers.lab.features import FEATURES, PLAIN
+from helpers.lab.settings import DATA, EMPTY_PLANE, LIMITS, OWN_DATA, Settings
 from helpers.lab.timeline import Moment, Timeline
 
-Kind = Literal["diverged", "line", "overfit", "gaps", "dead", "saturated", "jumping", "plateau"]
+Kind = Literal[
+    "diverged", "line", "overfit", "gaps", "rare", "dead", "saturated", "jumping", "plateau"
+]
 BUTTONS = ("Reset", "New start")  # Every panel has them.
-_LOWER_RATE = {"learning_rate": "a lower rate"}
+_MOST_CURES = 3
+_USUAL_RATE = 0.01
+_LOW_RATE, _HIGH_RATE = 0.002, 0.05  # Outside these, the rate is the first thing to mend.
+_RARE = 0.2  # Of an even share. A network that misses such a class still has a good accuracy.
 
 
 class Finding(NamedTuple):
@@ -23,7 +29,7 @@ class Finding(NamedTuple):
     cures: dict[str, str]
 
     def text(self, controls: Collection[str] = ()) -> str:
-        cures = [cure for control, cure in self.cures.items() if control in controls][:3]
+        cures = [cure for control, cure in self.cures.items() if control in controls][:_MOST_CURES]
         listed = " or ".join(filter(None, [", ".join(cures[:-1]), *cures[-1:]]))
         return f"{self.symptom} Try {listed}." if cures else self.symptom
 
@@ -34,20 +40,24 @@ def messages(findings: list[Finding], controls: Collection[str]) -> list[str]:
     return first + [finding.text() for finding in findings[1:]]
 
 
-def diagnose(timeline: Timeline, examples: Examples, diverged: bool) -> list[Finding]:
+def diagnose(timeline: Timeline, examples: Examples, diverged_at: float | None) -> list[Finding]:
+    """`diverged_at` is the rate at which it has just diverged, if it has."""
     now = timeline.now
-    if diverged:
-        symptom = (
-            "Diverged: the weights ran away, so the lab went back to before the loss ran wild."
-        )
-        return [Finding("diverged", symptom, _LOWER_RATE | _other_optimizer(now.settings))]
-    found = [_only_learns_its_examples(timeline, examples)]
-    if now.loss > _good_enough(examples) and not now.accuracy == 1:  # noqa: SIM201 (it may be NaN)
+    if diverged_at:
+        symptom = "Diverged: the weights ran away, so the lab went back to before that began."
+        return [Finding("diverged", symptom, _lower_rate(diverged_at))]
+    overfit = _only_learns_its_examples(timeline, examples)
+    line = idle = stuck = None
+    if now.loss > _good_enough(examples) and now.accuracy != 1:
         line = _only_a_line(now.settings, examples)
-        stuck = None if line or found[0] else _stuck(timeline.since_change(), examples)
-        # A rate that makes the loss jump also kills neurons, so it is the thing to mend.
-        both = [_idle_neurons(now, examples), stuck]
-        found = [line, *found, *(both[::-1] if stuck and stuck.kind == "jumping" else both)]
+        if not (line or overfit):
+            stuck = _stuck(timeline.since_change(), examples)
+        if not _held_back_on_purpose(now, examples):
+            idle = _idle_neurons(now, examples)
+    # A rate that makes the loss jump also kills neurons, so it is the thing to mend.
+    others = [stuck, idle] if stuck and stuck.kind == "jumping" else [idle, stuck]
+    found = [line, overfit, *others]
+    found.insert(1 if line else 0, _misses_a_rare_class(now, examples))
     return [finding for finding in found if finding]
 
 
@@ -58,19 +68,36 @@ def _good_enough(examples: Examples) -> float:
     return 0.01 * examples.baseline + 1.3 * examples.floor
 
 
+def _may_be_noisy(settings: Settings) -> bool:
+    return settings.target in (OWN_DATA, EMPTY_PLANE) or settings.noise + settings.label_noise > 0
+
+
+def _held_back_on_purpose(now: Moment, examples: Examples) -> bool:
+    """On noisy data a penalty is meant to keep the loss up, unless next to nothing is learnt."""
+    hardly_learnt = examples.floor + 0.8 * (examples.baseline - examples.floor)
+    return now.settings.penalty > 0 and _may_be_noisy(now.settings) and now.loss < hardly_learnt
+
+
+def _lower_rate(rate: float) -> dict[str, str]:
+    lower = max(LIMITS["learning_rate"][0], min(_USUAL_RATE, rate / 10))
+    return {"learning_rate": f"a rate of {lower:.1g}"} if lower < rate else {}
+
+
 def _more(settings: Settings, name: str) -> dict[str, str]:
     room = getattr(settings, name) < LIMITS[name][1]
     return {name: f"more {name}"} if room else {}
 
 
-def _other_optimizer(settings: Settings) -> dict[str, str]:
-    return {} if settings.optimizer == "adam" else {"optimizer": "Adam"}
+def _more_features(settings: Settings, examples: Examples) -> dict[str, str]:
+    room = examples.classes and len(settings.features) < len(FEATURES)
+    return {"features": "more input features"} if room else {}
 
 
 def _only_a_line(settings: Settings, examples: Examples) -> Finding | None:
-    if settings.activation == "none":
+    if settings.activation == "none" and set(settings.features) <= set(PLAIN):
         symptom = "Only a line is possible: without an activation function, nothing can bend."
-        return Finding("line", symptom, {"activation": "another activation"})
+        cures = {"activation": "another activation"} | _more_features(settings, examples)
+        return Finding("line", symptom, cures)
     one_sided = isinstance(examples, Curve) and (examples.grid[0] >= 0 or examples.grid[-1] <= 0)
     if "relu" in settings.activation and not settings.bias and one_sided:
         symptom = "Only a line is possible: without a bias every kink is at x = 0."
@@ -78,48 +105,70 @@ def _only_a_line(settings: Settings, examples: Examples) -> Finding | None:
     return None
 
 
+def _misses_a_rare_class(now: Moment, examples: Examples) -> Finding | None:
+    """Judged on that class's own examples, since the measured sample may hold hardly any."""
+    if not isinstance(examples, Plane) or not now.updates:
+        return None
+    shares = examples.shares
+    for index in np.flatnonzero((shares > 0) & (shares < _RARE / len(shares))):
+        x = examples.x[examples.y == index][:HELD_OUT]
+        outputs = network.answers(now.settings, now.weights, examples.scaled(x))[-1]
+        found = np.sum(examples.answers(outputs).argmax(axis=1) == index)
+        if found < len(x) / 2:
+            symptom = (
+                f"The accuracy hides a rare class: it finds {found} of {len(x)} in "
+                f"“{examples.class_names[index]}”, which has only "
+                f"{100 * shares[index]:.2g}% of the examples."
+            )
+            return Finding("rare", symptom, {})
+    return None
+
+
 def _idle_neurons(now: Moment, examples: Examples) -> Finding | None:
-    activation = now.settings.activation
+    settings, activation = now.settings, now.settings.activation
     if activation not in ("relu", "tanh", "sigmoid"):
         return None
     x = examples.scaled(examples.measured[0])
-    hidden = np.hstack(network.answers(now.settings, now.weights, x)[:-1])
+    hidden = np.hstack(network.answers(settings, now.weights, x)[:-1])
     if activation == "relu":
         idle = hidden.max(axis=0) <= 0
     else:
         idle = abs(hidden if activation == "tanh" else 2 * hidden - 1).min(axis=0) > 0.99
     if not idle.any():
         return None
+    if settings.learning_rate > _HIGH_RATE:  # It would soon spoil any new or revived neuron.
+        cures = {"learning_rate": f"Reset at a rate of {_USUAL_RATE}"}
+    elif settings.penalty:
+        cures = {"penalty": "Reset with a smaller penalty"}
+    elif activation == "relu":
+        cures = {"activation": "leaky ReLU"} | _more(settings, "neurons")
+    else:
+        cures = _more(settings, "neurons") | {"Reset": "Reset"}
     count = f"neurons: {idle.sum()} of {idle.size}. They are"
-    cures = _more(now.settings, "neurons") | {"learning_rate": "Reset at a lower rate"}
     if activation == "relu":
-        symptom = f"Dead {count} 0 at every example, so they cannot learn."
-        return Finding("dead", symptom, {"activation": "leaky ReLU"} | cures)
+        return Finding("dead", f"Dead {count} 0 at every example, so they cannot learn.", cures)
     symptom = f"Saturated {count} flat at every example, so they hardly learn."
     return Finding("saturated", symptom, cures)
 
 
 def _only_learns_its_examples(timeline: Timeline, examples: Examples) -> Finding | None:
-    settings = timeline.now.settings
+    now, settings = timeline.now, timeline.now.settings
     moments = timeline.since_change(apart_from=vars(settings).keys() - DATA)
-    recent = moments[-3:]
-    loss = min(timeline.now.loss, sorted(m.loss for m in recent)[len(recent) // 2])
-    held_out = min(
-        timeline.now.held_out_loss, sorted(m.held_out_loss for m in recent)[len(recent) // 2]
-    )
-    more_points = {} if settings.target == OWN_DATA else _more(settings, "points")
+    recent, middle = moments[-3:], min(3, len(moments)) // 2  # So one leap raises no message.
+    loss = min(now.loss, sorted(each.loss for each in recent)[middle])
+    held_out = min(now.held_out_loss, sorted(each.held_out_loss for each in recent)[middle])
     if not held_out > max(2 * loss, 0.001 * examples.baseline):
         return None
+    more_points = {} if settings.target == OWN_DATA else _more(settings, "points")
     best = min(moments, key=lambda moment: moment.held_out_loss)
-    noisy = settings.target == OWN_DATA or settings.noise or settings.label_noise
-    if noisy and held_out > 1.2 * best.held_out_loss and loss < best.loss:
-        if examples.classes and timeline.now.held_out_accuracy > 0.97:
+    if _may_be_noisy(settings) and held_out > 1.2 * best.held_out_loss and loss < best.loss:
+        if examples.classes and now.held_out_accuracy > 0.97:
             return None
         symptom = "Fitting the noise: the training loss fell, but the held-out loss rose."
         cures = {"Reset": "stopping earlier"} | more_points | {"penalty": "a larger penalty"}
-        return Finding("overfit", symptom, cures | {"neurons": "fewer neurons"})
+        return Finding("overfit", symptom, cures)
     far_off = held_out > max(10 * loss, 5 * _good_enough(examples) - 4 * examples.floor)
-    if far_off and timeline.now.updates > moments[0].updates:
+    if far_off and now.updates > moments[0].updates:
         symptom = "Wrong between the examples: the held-out loss is far above the training loss."
         narrower = {"x_range": "another range"} if isinstance(examples, Curve) else {}
         return Finding("gaps", symptom, more_points | narrower)
@@ -136,16 +185,31 @@ def _stuck(moments: list[Moment], examples: Examples) -> Finding | None:
         return None
     changes = np.diff(np.log(np.add(losses, _good_enough(examples))))
     if np.mean(changes > 0.25) >= 0.2 and later > 0.5 * earlier:
-        cures = _LOWER_RATE | {"batch_size": "larger batches"}
+        cures = _lower_rate(settings.learning_rate)
+        if settings.learning_rate <= _HIGH_RATE:
+            cures |= {"batch_size": "larger batches"}
         return Finding("jumping", "Jumping about: the loss keeps leaping back up.", cures)
-    if later < 0.95 * earlier:
+    if later < 0.95 * earlier or _held_back_on_purpose(moments[-1], examples):
         return None
     symptom = "Stuck on a plateau: the loss has almost stopped falling."
     if settings.target == OWN_DATA or (examples.classes and settings.noise):
         symptom += " Noise may be all that is left."
+    return Finding("plateau", symptom, _off_the_plateau(settings, examples))
+
+
+def _off_the_plateau(settings: Settings, examples: Examples) -> dict[str, str]:
+    """While one of the first few things holds it back, nothing else would help."""
     if not settings.bias:
-        return Finding("plateau", symptom, {"bias": "switching the bias on"})
-    cures = {"penalty": "a smaller penalty"} if settings.penalty else {}
-    cures |= _more(settings, "neurons") | _more(settings, "layers") | _other_optimizer(settings)
-    cures |= {"learning_rate": "another rate", "New start": "a new start"}
-    return Finding("plateau", symptom, cures)
+        return {"bias": "switching the bias on"}
+    if examples.classes and not all(any(x in each for each in settings.features) for x in PLAIN):
+        return _more_features(settings, examples)  # One of the two inputs is not heard at all.
+    if settings.activation == "none":
+        return {"activation": "another activation"} | _more_features(settings, examples)
+    if settings.learning_rate > _HIGH_RATE:
+        return {"learning_rate": f"Reset at a rate of {_USUAL_RATE}"}
+    if settings.penalty:
+        return {"penalty": "a smaller penalty"}
+    cures = {} if settings.optimizer == "adam" else {"optimizer": "Adam"}
+    if settings.learning_rate < _LOW_RATE:
+        return {"learning_rate": f"a rate of {_USUAL_RATE}"} | cures
+    return cures | _more(settings, "neurons") | _more(settings, "layers")

@@ -9,12 +9,14 @@ from numpy.typing import ArrayLike
 from helpers import data, planes
 from helpers._checks import real_numbers, x_and_y
 from helpers.formula import parse
+from helpers.lab import features
 from helpers.lab.settings import EMPTY_PLANE, OWN_DATA, PLANES, Settings
 from helpers.scaling import Scale
 
 MOST_POINTS, MOST_CLASSES, PLACED_CLASSES = 1_000_000, 10, 4
 GRID, MEASURED, HELD_OUT = 256, 512, 256  # How many examples each look at the network takes.
 Pairs = tuple[np.ndarray, np.ndarray]
+_SHUFFLED_AT_ONCE = 8192  # Examples. Short epochs are shuffled several at a time, which is quicker.
 _AS_IT_IS = Scale(0.0, 1.0)
 _NAMED: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "sine": np.sin,
@@ -97,6 +99,8 @@ class Examples:
     """
 
     inputs: int
+    columns: int  # How many numbers the network is given.
+    loss: str  # As `update.Rule` names it.
     x_scales: list[Scale]
     view: tuple[tuple[float, float], ...]  # The limits of the main plot's two axes.
     baseline: float
@@ -129,8 +133,11 @@ class Examples:
         return np.column_stack([scale.to_unit(each) for scale, each in columns]).astype(np.float32)
 
     def stream(self, seed: int, start: int, count: int) -> Pairs:
-        """`count` scaled examples from place `start` of an endless run of shuffled epochs."""
-        epochs = max(1, 8192 // len(self.x))
+        """`count` examples from place `start` of an endless run of shuffled epochs.
+
+        Each has a row of what the network is given, and a row of what it should answer.
+        """
+        epochs = max(1, _SHUFFLED_AT_ONCE // len(self.x))
         rows = np.zeros(0, int)
         while len(rows) < count:
             block, place = divmod(start + len(rows), epochs * len(self.x))
@@ -139,7 +146,12 @@ class Examples:
                 shuffled = np.random.default_rng([seed, block]).permuted(order, axis=1)
                 self._order = (seed, block), shuffled.ravel()
             rows = np.append(rows, self._order[1][place : place + count - len(rows)])
-        return self.scaled(self.x.take(rows, axis=0)), self.y_scale.to_unit(self.y[rows])
+        return self.scaled(self.x.take(rows, axis=0)), self._wanted(self.y[rows])
+
+    def _wanted(self, y: np.ndarray) -> np.ndarray:
+        if self.outputs > 1:
+            return np.eye(self.outputs, dtype=np.float32)[y]
+        return self.y_scale.to_unit(y).astype(np.float32)[:, None]
 
     def answers(self, outputs: np.ndarray) -> np.ndarray:
         """The network's last layer, as the learner sees it."""
@@ -153,7 +165,7 @@ class Examples:
 class Curve(Examples):
     """One input. `curve` is the target at `grid`, or None for the learner's own data."""
 
-    inputs = 1
+    inputs, columns, loss = 1, 1, "squared"
 
     def __init__(self, settings: Settings, own: Own | None, edits: Edits) -> None:
         self.curve: np.ndarray | None = None
@@ -200,6 +212,7 @@ class Plane(Examples):
 
     def __init__(self, settings: Settings, own: Own | None, edits: Edits) -> None:
         self.labels, self.x_scales = list(range(PLACED_CLASSES)), [_AS_IT_IS] * 2
+        self.features, self.columns = settings.features, len(settings.features)
         self.view = ((-planes.REACH, planes.REACH),) * 2
         given = held_out = np.zeros((0, 2)), np.zeros(0)
         if own is not None and settings.target == OWN_DATA:
@@ -219,7 +232,25 @@ class Plane(Examples):
         super().__init__(given, (held_out[0], held_out[1].astype(int)), edits)
         count = 1 + int(max(self.y.max(initial=1), given[1].max(initial=1)))
         self.classes, self.outputs = self.labels[:count], count if count > 2 else 1
-        self.baseline = max(0.1, _entropy(np.bincount(self.y) / max(1, len(self.y))))
+        self.loss = "softmax" if count > 2 else "sigmoid"
+        self.shares = np.bincount(self.y, minlength=count) / max(1, len(self.y))  # By class.
+        self.baseline = max(0.1, _entropy(self.shares))
+        self._pixels: dict[int, tuple[np.ndarray, ...]] = {}
+
+    @property
+    def class_names(self) -> list[str]:
+        """Short enough for a legend, for each of `labels`."""
+        return [f"{each:.16}" if isinstance(each, str) else f"class {each}" for each in self.labels]
+
+    def scaled(self, x: np.ndarray) -> np.ndarray:
+        return features.columns(np, self.features, super().scaled(x))
+
+    def pixels(self, across: int) -> tuple[np.ndarray, ...]:
+        """The middles of the picture's columns and of its rows, and each pixel `scaled`."""
+        if across not in self._pixels:
+            xs, ys = (np.linspace(low, high, 2 * across + 1)[1::2] for low, high in self.view)
+            self._pixels[across] = xs, ys, self.scaled(np.dstack(np.meshgrid(xs, ys)))
+        return self._pixels[across]
 
     def answers(self, outputs: np.ndarray) -> np.ndarray:
         return np.exp(_log_probabilities(outputs))

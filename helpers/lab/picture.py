@@ -1,222 +1,187 @@
-"""Draw a lab: the curve or the plane, the network's diagram and the losses."""
+"""Draw a lab: the curve or the plane, the network's diagram and the losses.
 
-import math
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+It draws on four layers, which may be matplotlib's Axes or their stand-in. Places on the page are
+in points, with y running up.
+"""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from matplotlib.axes import Axes
 
-from helpers import pictures, plots
-from helpers.lab import diagram, network
-from helpers.lab.diagram import Diagram
+from helpers import plots
+from helpers.drawing.stand_in import StandIn
+from helpers.lab import diagram, furniture, losses, network, ticks
+from helpers.lab.diagram import MAP_PIXELS, Diagram
 from helpers.lab.examples import MEASURED, Pairs, places
-from helpers.lab.quick import QuickAxes
+from helpers.lab.furniture import Box, Entry, Plot
+from helpers.lab.network import Arrays
 from helpers.lab.settings import OWN_DATA
+from helpers.lab.ticks import minus
+from helpers.words import count
 
 if TYPE_CHECKING:
     from helpers.lab import Lab
 
-MAIN, LOSSES, PAGE = range(3)  # The axes. The page lies over the whole figure, and counts points.
 DESCRIPTIONS = {
     1: "The curve, the network with each neuron's own curve, and the loss.",
     2: "The points and the regions, the network with each neuron's own map, and the loss.",
 }
-_WIDTH, _HEIGHT, _BOTTOM, _TOP = 691.2, 230.4, 29, 211
-# By the number of inputs: from where to where the main plot, the losses and the diagram reach.
-_SPANS = {1: [(50, 276), (532, 685), (288, 478)], 2: [(50, 232), (536, 685), (246, 484)]}
-_PIXELS = 64  # Across the plane. A neuron's map takes every fourth.
-_SHORT = {"learning_rate": "rate", "batch_size": "batch", "x_range": "range"}
-_TRAINING: dict[str, Any] = {"color": plots.INK, "lw": 1.5, "label": "training"}
-_HELD_OUT: dict[str, Any] = {"color": plots.ORANGE, "ls": "--", "lw": 1.2, "label": "held out"}
-_HOLLOW = {"color": plots.ORANGE, "mfc": "white", "label": "held out"}
-_SHARES = {"color": plots.GREEN, "alpha": 0.7, "label": "shares"}
+
+
+class Layout(NamedTuple):
+    width: float
+    legend_width: float
+    main: Box
+    diagram: Box
+    losses: Box
+
+
+# By the number of inputs. The places are fixed, so that nothing jumps.
+_WIDE = {
+    1: Layout(691.2, 470, Box(50, 276, 29, 211), Box(294, 480, 13, 213), Box(532, 685, 29, 211)),
+    2: Layout(691.2, 470, Box(50, 232, 29, 211), Box(264, 486, 13, 213), Box(536, 685, 29, 211)),
+}
+_NARROW = {
+    1: Layout(300, 245, Box(50, 294, 350, 500), Box(50, 294, 150, 312), Box(50, 294, 29, 116)),
+    2: Layout(300, 235, Box(60, 270, 350, 560), Box(40, 294, 150, 312), Box(50, 294, 29, 116)),
+}
+_LEGEND_MARGIN = 7.4
+# Pixels across the plane. A network with many weights gets fewer, or a frame would take too long.
+_FINE, _COARSE, _MANY_WEIGHTS = 4 * MAP_PIXELS, 2 * MAP_PIXELS, 2000
+_NEAR = 3.5  # A click within this many points of an example means that example.
+_HOLLOW: dict[str, Any] = {"color": plots.ORANGE, "mfc": "white"}
+_SHARES: dict[str, Any] = {"color": plots.GREEN, "alpha": 0.7}
 
 
 class Picture:
-    """`furnish` sets what seldom changes. `pointer` is a place on the page, or None."""
+    """`pointer` is a place on the page, or None. A `narrow` picture stacks its three parts."""
 
-    def __init__(self, lab: "Lab") -> None:
-        self.lab = lab
+    def __init__(self, lab: "Lab", narrow: bool = False) -> None:
+        self.lab, self.layout = lab, (_NARROW if narrow else _WIDE)[lab.inputs]
         self.pointer: tuple[float, float] | None = None
-        self.ax: list[Axes] = plots.axes(
-            3,
-            size=(_WIDTH / 72, _HEIGHT / 72),
-            xlabel=[lab.x_name[:40], "updates", None],
-            ylabel=[lab.y_name[:36], "loss", None],
-            yscale=[None, "log", None],
-        )
-        # Fixed places, so that nothing jumps and a frame need not wait for a layout.
-        for ax, (left, right) in zip(self.ax, _SPANS[lab.inputs][:PAGE], strict=False):
-            box = np.array([left, _BOTTOM, right - left, _TOP - _BOTTOM])
-            ax.set_position(tuple(box / [_WIDTH, _HEIGHT, _WIDTH, _HEIGHT]))
-            ax.xaxis.labelpad = ax.yaxis.labelpad = 1
-        self.ax[MAIN].ticklabel_format(axis="y", scilimits=(-2, 4))
-        self.ax[MAIN].grid(lab.inputs == 1)
-        # The updates' tick labels move with each frame, which spares a slow new background.
-        self.ax[LOSSES].set(xlim=(0, 1), xticks=[0, 0.5, 1], xticklabels=[" "] * 3)
-        self.ax[LOSSES].minorticks_off()
-        for look in _TRAINING, _HELD_OUT:
-            self.ax[LOSSES].plot([], [], **look)
-        _legend(self.ax[LOSSES])
-        self.ax[PAGE].set(position=(0, 0, 1, 1), xlim=(0, _WIDTH), ylim=(0, _HEIGHT))
-        self.ax[PAGE].set_axis_off()
-        self._furnished: Any = None
-        self._drawn: tuple[Any, int, network.Arrays] = None, 0, []
+        self._furnished: tuple[Any, str] = None, ""
+        self._drawn: tuple[Any, int, Arrays] = None, 0, []
 
-    def furnish(self) -> None:
-        """The limits, and empty lines that give the legend its entries."""
-        lab, (main, losses, _) = self.lab, self.ax
-        examples, own = lab.examples, lab.settings.target == OWN_DATA
-        wanted = examples.view, self._loss_limits(), lab.shares, own, lab.classes
-        if wanted == self._furnished:
-            return
-        self._furnished = wanted
-        main.set(xlim=examples.view[0], ylim=examples.view[1])
-        losses.set_ylim(wanted[1])
-        plots.x_ticks(main, lab.x_is_date and own)
-        if not (lab.x_is_date and own):
-            main.locator_params("x", nbins=5)
-        for line in list(main.lines):
-            line.remove()
-        if count := len(lab.classes):
-            plots.classes(
-                main, np.full((count, 2), np.nan), range(count), self.class_names()[:count]
-            )
-        else:
-            plots.points(main, [], [])
-            plots.network(main, [], [])
-        if own:
-            plots.points(main, [], [], **_HOLLOW | ({"color": plots.GREY} if count else {}))
-        elif not count:
-            plots.target(main, [], [])
-        if lab.shares:
-            plots.bundle(main, [np.nan], [np.nan], **_SHARES)
-        _legend(main)
+    @cached_property
+    def size(self) -> tuple[float, float]:
+        legend = furniture.LEGEND_ROW * len(self._legend())
+        return self.layout.width, self.layout.main.top + legend + _LEGEND_MARGIN
+
+    @property
+    def main(self) -> Plot:
+        return Plot(self.layout.main, self.lab.examples.view)
+
+    def layers(self) -> list[Plot]:
+        """From the back: the furniture, the main plot, the losses, and the page over them all."""
+        width, height = self.size
+        page = Plot(Box(0, width, 0, height), ((0, width), (0, height)))
+        loss_plot = losses.plot_for(self.layout.losses, self.lab.timeline, self.lab.inputs)
+        return [page, self.main, loss_plot, page]
 
     def markup(self) -> str:
-        """The moving parts as SVG."""
-        quick = list(map(QuickAxes, self.ax))
-        self._draw(*quick)
-        return "".join(each.markup() for each in quick)
+        """The whole picture as SVG elements."""
+        lab, layers = self.lab, self.layers()
+        back, *front = (
+            StandIn((left, self.size[1] - top, right - left, top - bottom), *limits, quick=True)
+            for (left, right, bottom, top), limits in layers
+        )
+        wanted = layers, lab.shares, lab.settings.target, lab.classes
+        if wanted != self._furnished[0]:
+            self.furnish(back, layers[2])
+            self._furnished = wanted, back.markup()
+        self.draw(*front, layers[2])
+        return self._furnished[1] + "".join(each.markup() for each in front)
 
-    @contextmanager
-    def as_artists(self) -> Iterator[None]:
-        """The same parts on the figure itself, for as long as it takes to make a PNG."""
-        lasting = {artist for ax in self.ax for artist in ax.get_children()}
-        try:
-            self._draw(*self.ax)
-            yield
-        finally:
-            for artist in {each for ax in self.ax for each in ax.get_children()} - lasting:
-                artist.remove()
+    def furnish(self, page: Any, loss_plot: Plot) -> None:
+        """Draw what seldom changes."""
+        lab, main = self.lab, self.main
+        as_dates = lab.x_is_date and lab.settings.target == OWN_DATA
+        across = (ticks.dates if as_dates else ticks.numbers)(lab.x_name[:40], *main.limits[0])
+        up = ticks.numbers(lab.y_name[:36], *main.limits[1], most=8)
+        furniture.draw_axes(page, main, across, up, grid=lab.inputs == 1)
+        furniture.draw_legend(page, main.box, self._legend())
+        up = ticks.powers("loss", *loss_plot.limits[1])
+        furniture.draw_axes(page, loss_plot, losses.updates_axis(loss_plot), up)
+        furniture.draw_legend(page, loss_plot.box, [losses.LEGEND])
 
-    def png(self) -> bytes:
-        self.furnish()
-        pictures.arrange(figure := pictures.figure_of(self.ax))
-        with self.as_artists():
-            return pictures.png(figure, self.caption(self.lab.diagnosis))
+    def draw(self, main: Any, loss_axes: Any, page: Any, loss_plot: Plot) -> None:
+        """Draw what moves."""
+        if self.lab.inputs == 1:
+            self._draw_curves(main, page)
+        else:
+            self._draw_maps(main, page)
+        losses.draw(loss_axes, page, loss_plot, self.lab.timeline)
 
     def caption(self, diagnosis: list[str]) -> str:
-        lab = self.lab
-        if not len(lab.examples.x):
-            return "0 examples. Click on the left plot to place some."
-        text = f"{lab.updates:,} update{'s' * (lab.updates != 1)}"
-        scores = [("training", lab.loss, lab.accuracy)]
-        scores += [("held-out", lab.held_out_loss, lab.held_out_accuracy)]
-        for name, loss, accuracy in scores[: 1 + bool(len(lab.examples.held_out[1]))]:
-            text += f", {name} loss {loss:.3g}" + f" (accuracy {accuracy:.1%})" * (lab.inputs - 1)
-        if len(lab.examples.x) > MEASURED:
-            whole = len(
-                lab.own.y if lab.own and lab.settings.target == OWN_DATA else lab.examples.x
-            )
-            text += f" (measured on a sample of the {whole:,} points)"
+        lab, examples = self.lab, self.lab.examples
+        if not len(examples.x):
+            return "0 examples. Click on the empty plot to place some."
+        scores = {"training": (lab.loss, lab.accuracy)}
+        if len(examples.held_out[1]):
+            scores["held-out"] = lab.held_out_loss, lab.held_out_accuracy
+        text = count(lab.updates, "update")
+        for name, (loss, accuracy) in scores.items():
+            text += f", {name} loss {loss:.3g}"
+            if examples.classes:
+                text += f" (accuracy {accuracy:.1%})"
+        if len(examples.x) > MEASURED:
+            whole = lab.own.y if lab.own and lab.settings.target == OWN_DATA else examples.y
+            text += f" (measured on a sample of the {len(whole):,} points)"
         return "\n".join([text, *diagnosis[:2]])
 
     def example_near(self, x: float, y: float) -> np.ndarray | None:
-        """The place of the drawn example under this place of the main plot, if there is one."""
+        """The place in the data of the example that is drawn here on the page, if there is one."""
         drawn = np.vstack([places(*pairs) for pairs in self._drawn_examples()])
-        size = self.ax[MAIN].bbox.size / np.ptp(self.lab.examples.view, axis=1)
-        distances = np.linalg.norm((drawn - [x, y]) * size, axis=1)
-        return drawn[distances.argmin()] if distances.min(initial=np.inf) < 4 else None
+        distances = np.linalg.norm(self.main.to_page(*drawn.T).T - [x, y], axis=1)
+        return drawn[distances.argmin()] if distances.min(initial=np.inf) < _NEAR else None
 
-    def class_names(self) -> list[str]:
-        labels = self.lab.examples.labels
-        # A legend would leave out a name that begins with an underscore.
-        return [f" {each:.16}" if isinstance(each, str) else f"class {each}" for each in labels]
+    def _legend(self) -> list[list[Entry]]:
+        lab, own = self.lab, self.lab.settings.target == OWN_DATA
+        if lab.classes:
+            names = lab.examples.class_names[: len(lab.classes)]
+            looks = zip(names, plots.CLASS_COLOURS, plots.CLASS_MARKERS, strict=False)
+            entries = [
+                Entry(name, plots.points, {"color": colour, "marker": marker, "ms": 4.5})
+                for name, colour, marker in looks
+            ]
+        else:
+            entries = [Entry("examples", plots.points, {}), Entry("network", plots.network, {})]
+        if own:
+            colour = plots.GREY if lab.classes else plots.ORANGE
+            entries.append(Entry("held out", plots.points, _HOLLOW | {"color": colour}))
+        elif not lab.classes:
+            entries.append(Entry("target", plots.target, {}))
+        if lab.shares:
+            entries.append(Entry("shares", plots.bundle, _SHARES))
+        return furniture.in_rows(entries, self.layout.legend_width)
 
     def _drawn_examples(self) -> tuple[Pairs, Pairs]:
         """Those that it trains on; and of the learner's own data, some that it holds out."""
-        examples, count = self.lab.examples, MEASURED // 4 * (self.lab.settings.target == OWN_DATA)
-        return examples.measured, (examples.held_out[0][:count], examples.held_out[1][:count])
+        examples = self.lab.examples
+        some = slice(MEASURED // 4 if self.lab.settings.target == OWN_DATA else 0)
+        return examples.measured, (examples.held_out[0][some], examples.held_out[1][some])
 
-    def _draw(self, main: Any, losses: Any, page: Any) -> None:
-        lab, now = self.lab, self.lab.timeline.now
-        examples, settings = lab.examples, now.settings
-        if lab.inputs == 1:
-            x = examples.scaled(examples.grid)
+    def _draw_curves(self, ax: Any, page: Any) -> None:
+        examples, now = self.lab.examples, self.lab.timeline.now
+        x = examples.scaled(examples.grid)
+        *hidden, outputs = network.answers(now.settings, now.weights, x)
+        curve, (low, high) = examples.answers(outputs), examples.view[1]
+        levels, pointed = self._draw_diagram(page, x, hidden)
+        output_level = 1.5 * (2 * curve[:, None] - low - high) / (high - low)
+        self.diagram.draw_curves(page, [*levels, output_level])
+        if pointed:
+            self._draw_fit(ax, curve, alpha=0.2)
+            self._draw_neurons_curve(ax, hidden[pointed.layer][:, pointed.neuron])
         else:
-            axes = np.array([np.linspace(a, b, 2 * _PIXELS + 1)[1::2] for a, b in examples.view])
-            x = examples.scaled(np.dstack(np.meshgrid(*axes)))
-        *hidden, outputs = network.answers(settings, now.weights, x)
-        answers = examples.answers(outputs)
+            self._draw_fit(ax, curve)
 
-        def few(rows: np.ndarray) -> np.ndarray:
-            """Enough for the diagram."""
-            if lab.inputs == 1:
-                return rows
-            return rows.reshape(_PIXELS, _PIXELS, -1)[2::4, 2::4].reshape(-1, rows.shape[1])
-
-        drawn = self._neurons_to_draw(list(map(few, hidden)))
-        net = Diagram((*_SPANS[lab.inputs][PAGE], 13, _TOP + 2), settings, now.weights, drawn)
-        self.diagram = net
-        shown = [few(layer)[:, chosen] for layer, chosen in zip(hidden, drawn, strict=True)]
-        levels = [few(x) / np.maximum(abs(few(x)).max(axis=0), 1e-6)]
-        levels += [each / diagram.reach(settings, each) for each in shown]
-        part = net.part_at(*self.pointer) if self.pointer else None
-        neuron = hidden[part.layer][:, part.neuron] if part and part.source is None else None
-        if lab.inputs == 1:
-            low, high = examples.view[1]
-            net.draw_curves(
-                page, [*levels, 1.5 * (2 * answers[:, None] - low - high) / (high - low)]
-            )
-            self._draw_curve(main, answers, neuron)
-        else:
-            maps = [diagram.signed_colours(each.T) for each in levels] + [
-                _output_maps(few(answers))
-            ]
-            net.draw_maps(page, [each.reshape(len(each), _PIXELS // 4, -1, 3) for each in maps])
-            self._draw_plane(main, axes, answers, neuron)
-        net.draw_links(page)
-        net.draw_frames(page, ["x"] if lab.inputs == 1 else ["x₁", "x₂"])
-        sizes = [lab.inputs, *[settings.neurons] * settings.layers, examples.outputs]
-        words = "-".join(map(str, sizes))
-        if settings.neurons > diagram.MOST_DRAWN:
-            words += f", with the {diagram.MOST_DRAWN} that matter most"
-        if part:
-            net.draw_pointed(page, part)
-        if part and neuron is not None:
-            bias = f"{now.weights[2 * part.layer + 1][part.neuron]:.3g}".replace("-", "−")
-            words = f"layer {part.layer + 1}, neuron {part.neuron + 1}: bias {bias}"
-        plots.note(page, net.xs.mean(), 6, words, size=9)
-        self._draw_losses(losses, page)
-
-    def _neurons_to_draw(self, hidden: network.Arrays) -> network.Arrays:
-        now, (settings, updates, before) = self.lab.timeline.now, self._drawn
-        goes_on = now.settings == settings and now.updates >= updates
-        drawn = diagram.that_matter(now.weights, hidden, before if goes_on else [])
-        self._drawn = now.settings, now.updates, drawn
-        return drawn
-
-    def _draw_curve(self, ax: Any, curve: np.ndarray, neuron: np.ndarray | None) -> None:
+    def _draw_fit(self, ax: Any, curve: np.ndarray, **faint: Any) -> None:
         lab, examples, grid = self.lab, self.lab.examples, self.lab.examples.grid
-        faint: dict[str, Any] = {} if neuron is None else {"alpha": 0.2}
         (x, y), held_out = self._drawn_examples()
         if examples.curve is not None:
             plots.target(ax, grid, examples.curve, **faint)
-        if len(held_out[1]):
-            plots.points(ax, *held_out, **_HOLLOW | faint)
+        plots.points(ax, *held_out, **_HOLLOW | faint)
         added = len(lab.timeline.now.edits.added)
         size = 4 if len(x) - added < 50 else 2.6
         plots.points(ax, x[added:], y[added:], ms=size, mew=0, **{"alpha": 0.75} | faint)
@@ -225,108 +190,97 @@ class Picture:
             step = 5 if lab.settings.neurons <= 20 else 15  # Both divide the grid up to its end.
             plots.bundle(ax, grid[::step], lab.neuron_shares[::step].T, **_SHARES | faint)
         plots.network(ax, grid, curve, **faint)
-        if neuron is not None:  # It has a scale of its own, which three guides give.
-            reach = float(diagram.reach(lab.settings, neuron))
-            middle, half = np.mean(examples.view[1]), 0.4 * np.ptp(examples.view[1])
-            for level in (-1, 0, 1):
-                height = middle + level * half
-                ax.plot(examples.view[0], [height] * 2, color=plots.GREEN, ls=":", lw=0.9)
-                words = f"{level * reach:.3g}".replace("-", "−")
-                plots.note(ax, grid[-1], height, words, color=plots.GREEN, ha="right", va="bottom")
-            ax.plot(grid, middle + half * neuron / reach, color=plots.GREEN, lw=3, zorder=4)
 
-    def _draw_plane(
-        self, ax: Any, axes: np.ndarray, chances: np.ndarray, neuron: np.ndarray | None
-    ) -> None:
-        (x, y), held_out = self._drawn_examples()
-        if neuron is not None:
-            reach = float(diagram.reach(self.lab.settings, neuron))
-            pixels = diagram.signed_colours(neuron / reach).reshape(_PIXELS, _PIXELS, 3)
-            (left, right), (bottom, top) = self.lab.examples.view
-            look = {"origin": "lower", "aspect": "auto", "interpolation": "bilinear", "zorder": 0.6}
-            ax.imshow(pixels, extent=(left, right, bottom, top), **look)
-            words = f"red −{reach:.3g}, white 0, blue {reach:.3g}"
-            plots.note(ax, (left + right) / 2, top, words, va="top", size=9)
-        elif len(y):
-            plots.regions(ax, axes[0], axes[1], chances)
+    def _draw_neurons_curve(self, ax: Any, answers: np.ndarray) -> None:
+        """It has a scale of its own, which three guides give."""
+        examples, reach = self.lab.examples, float(diagram.reach(self.lab.settings, answers))
+        middle, half = np.mean(examples.view[1]), 0.4 * np.ptp(examples.view[1])
+        for level in (-1, 0, 1):
+            height, words = middle + level * half, minus(f"{level * reach:.3g}")
+            ax.plot(examples.view[0], [height] * 2, color=plots.GREEN, ls=":", lw=0.9)
+            end = examples.grid[-1]
+            plots.note(ax, end, height, words, color=plots.GREEN, ha="right", va="bottom")
+        ax.plot(examples.grid, middle + half * answers / reach, color=plots.GREEN, lw=3, zorder=4)
+
+    def _draw_maps(self, ax: Any, page: Any) -> None:
+        examples, now = self.lab.examples, self.lab.timeline.now
+        pixels = _FINE if sum(part.size for part in now.weights) < _MANY_WEIGHTS else _COARSE
+        xs, ys, x = examples.pixels(pixels)
+        *hidden, outputs = network.answers(now.settings, now.weights, x)
+        chances = examples.answers(outputs)
+
+        def small(rows: np.ndarray) -> np.ndarray:
+            """Those pixels that a neuron's small map has."""
+            step = pixels // MAP_PIXELS
+            square = rows.reshape(pixels, pixels, -1)[step // 2 :: step, step // 2 :: step]
+            return square.reshape(MAP_PIXELS**2, -1)
+
+        levels, pointed = self._draw_diagram(page, small(x), list(map(small, hidden)))
+        maps = [diagram.signed_colours(each.T) for each in levels]
+        self.diagram.draw_maps(page, [*maps, _output_maps(small(chances))])
+        if pointed:
+            self._draw_neurons_map(ax, hidden[pointed.layer][:, pointed.neuron].reshape(pixels, -1))
+        elif len(examples.y):
+            plots.regions(ax, xs, ys, chances)
+        self._draw_classes(ax)
+
+    def _draw_neurons_map(self, ax: Any, answers: np.ndarray) -> None:
+        reach = float(diagram.reach(self.lab.settings, answers.ravel()))
+        (left, right), (bottom, top) = self.lab.examples.view
+        colours = diagram.signed_colours(answers / reach)
+        ax.imshow(colours, extent=(left, right, bottom, top), zorder=0.6, **diagram.SMOOTH)
+        words = f"red −{reach:.3g}, white 0, blue {reach:.3g}"
+        plots.note(ax, (left + right) / 2, top, words, va="top", size=9)
+
+    def _draw_classes(self, ax: Any) -> None:
+        (x, y), (held_out_x, held_out_y) = self._drawn_examples()
         size = 6.5 if len(y) < 60 else 4
-        for index in np.unique(held_out[1]):
-            colour = plots.CLASS_COLOURS[index]
-            alike, labels = (each[held_out[1] == index] for each in held_out)
+        for index in np.unique(held_out_y):
+            alike, colour = held_out_y == index, plots.CLASS_COLOURS[index]
             hollow: dict[str, Any] = {"ms": size - 1, "mec": colour, "mfc": "white", "mew": 0.9}
-            plots.classes(ax, alike, labels, self.class_names(), **hollow)
-        plots.classes(ax, x, y, self.class_names(), ms=size)
+            plots.classes(ax, held_out_x[alike], held_out_y[alike], **hollow)
+        plots.classes(ax, x, y, ms=size)
 
-    def _loss_limits(self) -> tuple[float, float]:
-        if self.lab.inputs == 2:
-            return 1e-3, 4
-        moments = [*self.lab.timeline.moments, self.lab.timeline.now]
-        baselines = [moment.baseline for moment in moments if moment.updates] + [
-            moments[-1].baseline
-        ]
-        # Noise keeps the held-out loss high, and its rise is easier to see on a shorter scale.
-        noisy = all(m.settings.noise >= 0.2 for m in moments if m.updates or m is moments[-1])
-        decades = 3 if noisy else 5
-        low, high = (round(math.log10(pick(baselines))) for pick in (min, max))
-        return 10.0 ** (low - decades), 10.0 ** (high + decades / 4)
+    def _draw_diagram(
+        self, page: Any, x: np.ndarray, hidden: Arrays
+    ) -> tuple[Arrays, diagram.Part | None]:
+        """Draw all but the neurons' own pictures.
 
-    def _draw_losses(self, ax: Any, page: Any) -> None:
-        timeline, (low, high) = self.lab.timeline, self._furnished[1]
-        past, (left, right) = timeline.past, _SPANS[self.lab.inputs][LOSSES]
-        updates, loss, held_out = np.array([(m.updates, m.loss, m.held_out_loss) for m in past]).T
-        ahead = np.array([(m.updates, m.loss) for m in timeline.moments[timeline.place :]]).T
-        longest = max(100, *(curve[0, -1] for curve in [ahead, *timeline.abandoned]))
-        power = 10 ** math.floor(math.log10(longest))
-        span = next(power * factor for factor in (1, 2, 3, 5, 10) if power * factor >= longest)
+        Returns what those are to show, from -1 to 1, and the neuron that is pointed at.
+        """
+        lab, now, settings = self.lab, self.lab.timeline.now, self.lab.settings
+        drawn = self._neurons_to_draw(hidden)
+        net = self.diagram = Diagram(self.layout.diagram, settings, now.weights, drawn, lab.inputs)
+        net.draw_links(page)
+        net.draw_frames(page, ["x"] if lab.inputs == 1 else settings.features)
+        sizes = [x.shape[1], *[settings.neurons] * settings.layers, lab.examples.outputs]
+        words = "-".join(map(str, sizes))
+        if settings.neurons > diagram.MOST_DRAWN:
+            words += f", with the {diagram.MOST_DRAWN} that matter most"
+        part = net.part_at(*self.pointer) if self.pointer else None
+        if part:
+            net.draw_pointed(page, part)
+        neuron = part if part and part.source is None else None
+        if neuron:
+            bias = minus(f"{now.weights[2 * neuron.layer + 1][neuron.neuron]:.3g}")
+            words = f"layer {neuron.layer + 1}, neuron {neuron.neuron + 1}: bias {bias}"
+        plots.note(page, net.xs.mean(), self.layout.diagram.bottom - 7, words, size=9)
+        shown = [layer[:, chosen] for layer, chosen in zip(hidden, drawn, strict=True)]
+        levels = [each / diagram.reach(settings, each) for each in shown]
+        return [x / diagram.largest(x), *levels], neuron
 
-        def line(x: np.ndarray, y: np.ndarray, **look: Any) -> None:
-            ax.plot(x / span, y.clip(1.1 * low, high), **look)
-
-        for curve in [*timeline.abandoned, ahead]:
-            line(*curve, color="#b0b0b0", lw=1.3)
-        line(updates, loss, **_TRAINING)
-        line(updates, held_out, **_HELD_OUT)
-        height = np.interp(
-            np.log(np.clip(loss[-1], low, high)), np.log([low, high]), [_BOTTOM, _TOP]
-        )
-        plots.mark(page, left + (right - left) * updates[-1] / span, height)
-        for share, side in (0, "center"), (0.5, "center"), (1, "right"):
-            place = left + share * (right - left) + 4 * (share == 1), _BOTTOM - 11
-            plots.note(page, *place, _brief(share * span), size=9, ha=side)
-        changes = [moment for moment in past if moment.changed]
-        marks = np.repeat([moment.updates / span for moment in changes], 3)
-        ax.plot(marks, [low, high, np.nan] * len(changes), color=plots.GREY, ls=":", lw=1.2)
-        latest = {moment.changed[0]: moment.updates / span for moment in changes}
-        for row, (name, share) in enumerate(sorted(latest.items(), key=lambda each: each[1])[-3:]):
-            words, side = (
-                _SHORT.get(name, name.replace("_", " ")),
-                "left" if share < 0.6 else "right",
-            )
-            plots.note(
-                page, left + share * (right - left), _TOP - 7 - 12 * row, words, size=9, ha=side
-            )
-
-
-def _legend(ax: Axes) -> None:
-    """In one row above the axes."""
-    spacing: dict[str, Any] = {
-        "handlelength": 1.6,
-        "handletextpad": 0.3,
-        "columnspacing": 0.8,
-        "borderpad": 0,
-    }
-    place: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 20}
-    for text in ax.legend(frameon=False, fontsize=9, **place, **spacing).get_texts():
-        text.set_parse_math(False)
+    def _neurons_to_draw(self, hidden: Arrays) -> Arrays:
+        now, (settings, updates, before) = self.lab.timeline.now, self._drawn
+        goes_on = now.settings == settings and now.updates >= updates
+        drawn = diagram.that_matter(now.weights, hidden, before if goes_on else [])
+        self._drawn = now.settings, now.updates, drawn
+        return drawn
 
 
 def _output_maps(chances: np.ndarray) -> np.ndarray:
     """The regions for a single output; for several, each where its class is the likeliest."""
-    colours, count = plots.shading(chances), chances.shape[1]
-    if count == 2:
+    colours, classes = plots.shading(chances), chances.shape[1]
+    if classes == 2:
         return colours[None]
-    return np.where((chances.argmax(axis=1) == np.arange(count)[:, None])[..., None], colours, 1)
-
-
-def _brief(updates: float) -> str:
-    return f"{updates:,.0f}" if updates < 500_000 else f"{updates / 1e6:g} M"
+    likeliest = chances.argmax(axis=1) == np.arange(classes)[:, None]
+    return np.where(likeliest[..., None], colours, 1)

@@ -6,6 +6,8 @@ from numbers import Real
 from typing import Any
 
 from helpers import planes
+from helpers.lab import features
+from helpers.lab.features import PLAIN
 
 MOST_NEURONS = 64
 OWN_DATA, EMPTY_PLANE = "your data", "empty plane"
@@ -49,6 +51,7 @@ class Settings:
     points: int = 100
     noise: float = 0.0
     label_noise: float = 0.0
+    features: tuple[str, ...] = PLAIN
     activation: str = "tanh"
     neurons: int = 10
     layers: int = 1
@@ -61,9 +64,9 @@ class Settings:
 
     def changed(self, **wishes: Any) -> "Settings":
         """A checked copy. A named curve brings its own range, unless one is given."""
-        for name in wishes.keys() - vars(self).keys():
+        if unknown := [name for name in wishes if name not in vars(self)]:
             names = ", ".join([*vars(self), "speed", "shares"])
-            raise ValueError(f"The lab has no setting {name!r}. It has {names}.")
+            raise ValueError(f"The lab has no setting {unknown[0]!r:.60}. It has {names}.")
         values = {name: checked(name, value) for name, value in wishes.items()}
         if values.get("target") in RANGES and values["target"] != self.target:
             values.setdefault("x_range", RANGES[values["target"]])
@@ -76,13 +79,15 @@ class Settings:
 # By the number of inputs.
 USUAL = {1: Settings(), 2: Settings("spiral", points=400, neurons=8, layers=2, batch_size=10)}
 USUAL_SPEED = {1: 100, 2: 300}
-UNUSED = {1: {"label_noise"}, 2: {"x_range", "shares"}}
+UNUSED = {1: {"label_noise", "features"}, 2: {"x_range", "shares"}}
 
 
 def checked(name: str, value: Any) -> Any:
     """`value` as the setting `name` stores it."""
     if name == "speed" and value == "full":
         return value
+    if name == "features":
+        return features.named(value)
     if name in CHOICES:
         choice = str(value).lower().replace("_", " ")
         if choice in map(str.lower, CHOICES[name]):
@@ -94,6 +99,8 @@ def checked(name: str, value: Any) -> Any:
         if isinstance(value, Real) and low <= value <= high and kind(value) == value:
             return kind(value)
         wanted = f"a {'whole ' if kind is int else ''}number from {low} to {high}"
+        if name == "speed":
+            wanted += ', or "full"'
     elif name in ("bias", "shares"):
         if value in (True, False):
             return bool(value)

@@ -1,6 +1,7 @@
 """A training that can be changed, rewound and read at any moment. It needs no widgets."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers._checks import real_numbers, whole_number, x_and_y
-from helpers.lab import diagnosis, loop, network
+from helpers.lab import diagnosis, features, loop, network
 from helpers.lab.examples import Curve, Edits, Examples, Plane, own_data, places
 from helpers.lab.settings import (
     DATA,
@@ -26,7 +27,11 @@ from helpers.lab.settings import (
 from helpers.lab.timeline import MOST_MOMENTS, Moment, Timeline
 
 _LOST = 1e8  # As a weight, or as a loss on scaled data, where a constant answer scores about 1.
+_LOST_OUTPUT = {1: _LOST**0.5, 2: _LOST}  # An output that costs such a loss, by number of inputs.
+_UNTIMED_UPDATES = 8  # So few that even the largest network makes them in a moment.
+_TICK = 0.001  # Seconds. Some browsers' clocks are no finer.
 _ROWS_AT_ONCE = 16_384
+_SHAPE_THE_EXAMPLES = (*DATA, "bias", "features")
 
 
 class History(NamedTuple):
@@ -57,6 +62,8 @@ class State:
         self.shares = False
         self._edits: dict[Any, list[Edits]] = {}  # By target. Going back in time undoes none.
         self._made: tuple[Any, Any] = None, None
+        self._timed: tuple[Any, float] = None, 0  # The `_workload`, and the seconds of an update.
+        self._diverged_at: float | None = None  # The rate.
         settings, view = self._wished(self.usual, wishes)
         vars(self).update(view)
         self._begin(settings)
@@ -93,6 +100,11 @@ class State:
         return self.timeline.now.held_out_accuracy
 
     @property
+    def diverged(self) -> bool:
+        """True from then until it trains on, goes back or starts anew, or the rate is lowered."""
+        return self._diverged_at is not None
+
+    @property
     def classes(self) -> list[Any]:
         """The label of each column of `predict`."""
         return list(self.examples.classes)
@@ -105,7 +117,7 @@ class State:
     @property
     def findings(self) -> list[diagnosis.Finding]:
         with self.lock:
-            return diagnosis.diagnose(self.timeline, self.examples, self.diverged)
+            return diagnosis.diagnose(self.timeline, self.examples, self._diverged_at)
 
     @property
     def curve(self) -> np.ndarray:
@@ -129,18 +141,26 @@ class State:
         with self.lock:
             return np.concatenate([np.stack(each[:-1], axis=1) for each in self._layers(x)])
 
-    def train(self, updates: int, records: int = 20) -> Self:
-        """Make `updates` updates, of which the timeline gets `records`. Go back if they diverge."""
+    def train(self, updates: int, records: int = 20, *, wait: bool = True) -> Self:
+        """Make `updates` updates, of which the timeline gets `records`. Go back if they diverge.
+
+        Without `wait`, it starts at once and more slowly, while the training is being compiled.
+        """
         updates = whole_number("updates", updates)
         records = min(whole_number("records", records), updates, 5 * MOST_MOMENTS)
         with self._changing():
             self.need_examples()
-            self.diverged, start = False, self.updates
+            self._diverged_at, start = None, self.updates
             for record in range(1, records + 1):
-                if not self._train_until(start + round(updates * record / records)):
+                if not self._train_until(start + round(updates * record / records), wait):
                     self._back_to_safety()
                     break
         return self
+
+    def updates_within(self, seconds: float) -> int:
+        """How many updates would take this long, going by the last ones."""
+        workload, each = self._timed
+        return max(1, int(seconds / each)) if workload == self._workload else _UNTIMED_UPDATES
 
     def change(self, **wishes: Any) -> Self:
         """Change settings and keep what was learnt. Only `layers` and `seed` bring new weights."""
@@ -148,6 +168,8 @@ class State:
             settings, view = self._wished(self.settings, wishes)
             if settings != self.settings:
                 self._draft(settings)
+            if self._diverged_at and settings.learning_rate < self._diverged_at:
+                self._diverged_at = None
             vars(self).update(view)
         return self
 
@@ -156,8 +178,8 @@ class State:
         with self._changing():
             if labels := self.examples.labels:
                 given = np.ravel(np.asarray(y, dtype=object)).tolist()
-                for label in [label for label in given if label not in labels]:
-                    raise ValueError(f"y must hold labels out of {labels}, not {label!r:.60}.")
+                if other := [label for label in given if label not in labels]:
+                    raise ValueError(f"y must hold labels out of {labels}, not {other[0]!r:.60}.")
                 y = [labels.index(label) for label in given]
             x, y = x_and_y(self._rows(x), real_numbers("y", y).ravel())
             added, removed = self.timeline.now.edits
@@ -176,7 +198,9 @@ class State:
                     raise ValueError(f"There is no example at {', '.join(map(str, wish))}.")
                 for place in set(map(tuple, found.tolist())):
                     others = tuple(row for row in added if row[:2] != place)
-                    added, removed = others, removed + (place,) * (others == added)
+                    if others == added:  # It is not one of those added by hand.
+                        removed += (place,)
+                    added = others
             self._edit(Edits(added, removed))
         return self
 
@@ -202,7 +226,7 @@ class State:
         """Go to the kept moment nearest to `updates`, with the settings that it had."""
         with self._changing():
             self.timeline.go_to(self.timeline.nearest(updates))
-            self.diverged = False
+            self._diverged_at = None
             if self.timeline.now.edits != self._edits_for(self.settings):
                 self._draft(self.settings)
         return self
@@ -212,13 +236,20 @@ class State:
         with self.lock:
             yield
 
+    @property
+    def _workload(self) -> tuple[Any, ...]:
+        """What the time of an update depends on."""
+        now = self.timeline.now
+        return [part.shape for part in now.weights], now.settings.optimizer, now.settings.batch_size
+
     def _wished(self, start: Settings, wishes: dict[str, Any]) -> tuple[Settings, dict[str, Any]]:
         """The new settings, and apart from them those that only concern the view."""
         view = {name: checked(name, wishes.pop(name)) for name in {"speed", "shares"} & {*wishes}}
         settings = start.changed(**wishes)
-        for name in UNUSED[self.inputs] & {*settings.differences(start), *filter(view.get, view)}:
+        asked = {*settings.differences(start), *(name for name in view if view[name])}
+        if unused := UNUSED[self.inputs] & asked:
             kind = "one input" if self.inputs == 1 else "two inputs"
-            raise ValueError(f"{name} has no meaning in a lab with {kind}.")
+            raise ValueError(f"{min(unused)} has no meaning in a lab with {kind}.")
         return settings, view
 
     def _rows(self, x: ArrayLike) -> np.ndarray:
@@ -242,7 +273,7 @@ class State:
 
     def _examples_for(self, settings: Settings, edits: Edits | None = None) -> Examples:
         edits = edits or self._edits_for(settings)
-        key = [getattr(settings, name) for name in (*DATA, "bias")], edits
+        key = [getattr(settings, name) for name in _SHAPE_THE_EXAMPLES], edits
         if key != self._made[0]:
             self._made = key, (Curve if self.inputs == 1 else Plane)(settings, self.own, edits)
         return self._made[1]
@@ -250,42 +281,62 @@ class State:
     def _begin(self, settings: Settings) -> None:
         weights = network.weights_for(settings, self._examples_for(settings), [])
         start = Moment(settings, weights, edits=self._edits_for(settings))
-        self.timeline, self.diverged = Timeline(self._measured(start)), False
+        self.timeline, self._diverged_at = Timeline(self._measured(start)), None
 
     def _draft(self, settings: Settings) -> None:
         """Changes with no update between them count as one: a slip of a slider loses nothing."""
         base, edits = self.timeline.moments[self.timeline.place], self._edits_for(settings)
-        examples, changed = self._examples_for(settings), settings.differences(base.settings)
-        # Before any update, new settings give the start that a new lab would have.
-        kept = base.weights if base.updates and not RESTARTS & {*changed} else []
-        same_shape = kept and len(kept[-1]) == examples.outputs
-        remembers = same_shape and not {"optimizer", "bias"} & {*changed}
-        if kept and changed.get("bias") is False:
-            kept = network.without_biases(kept)
-        elif kept and changed.get("bias") and not DATA & {*changed}:
-            kept = network.centred(kept, self._examples_for(base.settings), examples)
-        marks = [*changed, *["examples"] * (edits != base.edits and not DATA & {*changed})]
+        marks = list(settings.differences(base.settings))
+        if edits != base.edits and not DATA.intersection(marks):
+            marks.append("examples")
+        if not marks:
+            self.timeline.draft(base)
+            return
+        examples = self._examples_for(settings)
+        if base.updates and not RESTARTS.intersection(marks):
+            kept, memory = self._carried_over(base, settings, examples)
+        else:  # Before any update, new settings give the start that a new lab would have.
+            kept, memory = [], loop.Memory()
         moment = replace(
             base,
             settings=settings,
             weights=network.weights_for(settings, examples, kept, base.updates),
-            memory=base.memory if remembers else loop.Memory(),
+            memory=memory,
             edits=edits,
-            changed=tuple(marks) if marks and base.updates else (),
+            changed=tuple(marks) if base.updates else (),
         )
-        self.timeline.draft(self._measured(moment) if marks else base)
-        self.diverged = False
+        self.timeline.draft(self._measured(moment))
 
-    def _train_until(self, updates: int) -> bool:
+    def _carried_over(
+        self, base: Moment, settings: Settings, examples: Examples
+    ) -> tuple[network.Arrays, loop.Memory]:
+        """The weights and the optimizer's memory, as far as they suit the new settings."""
+        changed, names = settings.differences(base.settings), settings.features
+        weights, *means = (
+            features.carried_over(each, base.settings.features, names)
+            for each in (base.weights, *base.memory.means)
+        )
+        if changed.get("bias") is False:
+            weights = network.without_biases(weights)
+        elif changed.get("bias") and not DATA.intersection(changed):
+            uncentred = self._examples_for(replace(settings, bias=False))
+            weights = network.centred(weights, uncentred, examples)
+        if "optimizer" in changed or "bias" in changed or len(weights[-1]) != examples.outputs:
+            return weights, loop.Memory()
+        return weights, loop.Memory(base.memory.updates, tuple(means))
+
+    def _train_until(self, updates: int, wait: bool) -> bool:
         """Add one moment to the timeline, even if interrupted. False if the training diverged."""
         moment, examples, settings = self.timeline.now, self.examples, self.settings
         try:
             while count := min(updates - moment.updates, loop.most_updates(settings)):
-                seen = moment.examples_seen
-                weights, memory, worst = loop.train(
-                    settings, examples, moment.weights, moment.memory, seen, count
+                seen, begun = moment.examples_seen, time.perf_counter()
+                weights, memory, largest = loop.train(
+                    settings, examples, moment.weights, moment.memory, seen, count, wait
                 )
-                if not (worst < _LOST and all(abs(part).max() < _LOST for part in weights)):
+                self._timed = self._workload, max(time.perf_counter() - begun, _TICK) / count
+                heaviest = abs(np.concatenate(weights, axis=None)).max()
+                if not (largest < _LOST_OUTPUT[self.inputs] and heaviest < _LOST):
                     return False
                 progress = moment.updates + count, seen + count * settings.batch_size
                 moment = Moment(settings, weights, memory, moment.edits, *progress)
@@ -300,7 +351,7 @@ class State:
         if (sound := timeline.last_sound()) in timeline.moments:
             timeline.go_to(timeline.moments.index(sound))
         self._draft(settings)
-        self.diverged = True
+        self._diverged_at = settings.learning_rate
 
     def _measured(self, moment: Moment) -> Moment:
         examples = self._examples_for(moment.settings)

@@ -32,6 +32,11 @@ class Moment:
     baseline: float = np.nan
 
 
+def loss_curves(moments: list[Moment]) -> np.ndarray:
+    """A row of updates, one of losses and one of held-out losses."""
+    return np.array([(each.updates, each.loss, each.held_out_loss) for each in moments]).T
+
+
 class Timeline:
     """The present is `moments[place]`, or a draft: that moment with changes, not yet trained.
 
@@ -40,7 +45,7 @@ class Timeline:
 
     def __init__(self, start: Moment) -> None:
         self.moments, self.place = [start], 0
-        self.abandoned: deque[np.ndarray] = deque(maxlen=MOST_ABANDONED)  # Rows of updates, loss.
+        self.abandoned: deque[np.ndarray] = deque(maxlen=MOST_ABANDONED)  # Their `loss_curves`.
         self._drafts: dict[int, Moment] = {}
 
     @property
@@ -50,14 +55,16 @@ class Timeline:
     @property
     def past(self) -> list[Moment]:
         """Up to and including the present."""
-        keeps_its_base = self.now.changed and self.now is not self.moments[self.place]
-        return [*self.moments[: self.place + bool(keeps_its_base)], self.now]
+        earlier, base = self.moments[: self.place], self.moments[self.place]
+        if self.now.changed and self.now is not base:
+            earlier.append(base)
+        return [*earlier, self.now]
 
     def draft(self, moment: Moment) -> None:
         self._drafts[self.place] = moment
 
     def go_to(self, place: int) -> None:
-        """A draft at the end waits there. Any other goes."""
+        """Changes made at the last moment are kept for a return there. Others are dropped."""
         last = len(self.moments) - 1
         self.place, self._drafts = place, {last: self._drafts[last]} if last in self._drafts else {}
 
@@ -67,9 +74,8 @@ class Timeline:
         return len(distances) - 1 - int(np.argmin(distances[::-1]))
 
     def add(self, moment: Moment) -> None:
-        if left := self.moments[self.place :][1:]:
-            curve = [(m.updates, m.loss) for m in [self.moments[self.place], *left]]
-            self.abandoned.append(np.array(curve).T)
+        if self.place < len(self.moments) - 1:
+            self.abandoned.append(loss_curves(self.moments[self.place :]))
         self.moments, self._drafts = [*self.past, moment], {}
         while len(self.moments) > MOST_MOMENTS:
             del self.moments[self._least_missed()]
@@ -94,5 +100,6 @@ class Timeline:
         updates = np.array([moment.updates for moment in self.moments], float)
         gaps = updates[2:] - updates[:-2]
         is_change = np.array([bool(moment.changed) for moment in self.moments[1:-1]])
-        gaps[is_change != (is_change.sum() > MOST_CHANGES)] = np.inf
+        spared = ~is_change if is_change.sum() > MOST_CHANGES else is_change
+        gaps[spared] = np.inf
         return 1 + int(gaps.argmin())
