@@ -26,11 +26,6 @@ def unexplained(lab):
     return lab.loss / lab.examples.baseline
 
 
-@pytest.fixture
-def without_jax(monkeypatch):
-    monkeypatch.setattr(loop, "HAS_JAX", False)
-
-
 def assert_it_trains_as_fit_does(settings):
     lab = Lab(**settings)
     chosen, size = lab.settings, lab.settings.batch_size

@@ -10,14 +10,13 @@ from tools import browser
 # A thread writes down which labs are running, so that a closed page can be checked too.
 SETUP = """import pathlib, threading, time
 from helpers.lab import Lab
-labs = []
+panels = []
 def keep(lab):
-    lab.panel
-    labs.append(lab)
+    panels.append(lab.panel)
     return lab
 def report():
     while True:
-        running = "".join(str(int(lab.panel.player.running)) for lab in labs)
+        running = "".join(str(int(each.player.playing)) for each in panels)
         pathlib.Path("running").write_text(running)
         time.sleep(0.1)
 threading.Thread(target=report, daemon=True).start()"""

@@ -17,7 +17,9 @@ Kind = Literal[
 BUTTONS = ("Reset", "New start")  # Every panel has them.
 _MOST_CURES = 3
 _USUAL_RATE = 0.01
-_LOW_RATE, _HIGH_RATE = 0.002, 0.05  # Outside these, the rate is the first thing to mend.
+_HIGH_RATE = 0.05  # Above this, the rate is what spoils neurons and makes the loss jump.
+_CRAWLING_RATE, _WILD_RATE = 0.002, 0.2  # Outside these, it is what causes a plateau.
+_NARROW = 4  # With fewer neurons in each, more layers hardly help.
 _RARE = 0.2  # Of an even share. A network that misses such a class still has a good accuracy.
 
 
@@ -45,7 +47,7 @@ def diagnose(timeline: Timeline, examples: Examples, diverged_at: float | None) 
     now = timeline.now
     if diverged_at:
         symptom = "Diverged: the weights ran away, so the lab went back to before that began."
-        return [Finding("diverged", symptom, _lower_rate(diverged_at))]
+        return [Finding("diverged", symptom, _lower_rate(diverged_at, now.settings.optimizer))]
     overfit = _only_learns_its_examples(timeline, examples)
     line = idle = stuck = None
     if now.loss > _good_enough(examples) and now.accuracy != 1:
@@ -78,8 +80,9 @@ def _held_back_on_purpose(now: Moment, examples: Examples) -> bool:
     return now.settings.penalty > 0 and _may_be_noisy(now.settings) and now.loss < hardly_learnt
 
 
-def _lower_rate(rate: float) -> dict[str, str]:
-    lower = max(LIMITS["learning_rate"][0], min(_USUAL_RATE, rate / 10))
+def _lower_rate(rate: float, optimizer: str) -> dict[str, str]:
+    safe = _USUAL_RATE / 10 if optimizer == "momentum" else _USUAL_RATE  # It goes ten times as far.
+    lower = max(LIMITS["learning_rate"][0], min(safe, rate / 10))
     return {"learning_rate": f"a rate of {lower:.1g}"} if lower < rate else {}
 
 
@@ -185,7 +188,7 @@ def _stuck(moments: list[Moment], examples: Examples) -> Finding | None:
         return None
     changes = np.diff(np.log(np.add(losses, _good_enough(examples))))
     if np.mean(changes > 0.25) >= 0.2 and later > 0.5 * earlier:
-        cures = _lower_rate(settings.learning_rate)
+        cures = _lower_rate(settings.learning_rate, settings.optimizer)
         if settings.learning_rate <= _HIGH_RATE:
             cures |= {"batch_size": "larger batches"}
         return Finding("jumping", "Jumping about: the loss keeps leaping back up.", cures)
@@ -205,11 +208,14 @@ def _off_the_plateau(settings: Settings, examples: Examples) -> dict[str, str]:
         return _more_features(settings, examples)  # One of the two inputs is not heard at all.
     if settings.activation == "none":
         return {"activation": "another activation"} | _more_features(settings, examples)
-    if settings.learning_rate > _HIGH_RATE:
+    if settings.learning_rate > _WILD_RATE:
         return {"learning_rate": f"Reset at a rate of {_USUAL_RATE}"}
     if settings.penalty:
         return {"penalty": "a smaller penalty"}
     cures = {} if settings.optimizer == "adam" else {"optimizer": "Adam"}
-    if settings.learning_rate < _LOW_RATE:
+    if settings.learning_rate < _CRAWLING_RATE:
         return {"learning_rate": f"a rate of {_USUAL_RATE}"} | cures
-    return cures | _more(settings, "neurons") | _more(settings, "layers")
+    cures |= _more(settings, "neurons")
+    if settings.neurons >= _NARROW:
+        cures |= _more(settings, "layers")
+    return cures
