@@ -35,8 +35,8 @@ def _judge_chain(function: Any) -> str:
 
 
 def _solve_chain() -> Callable[[float, float, float, float], float]:
-    def my_gradient(w: float, b: float, x: float, target: float) -> float:
-        y = float(sigmoid(w * x + b))
+    def my_gradient(w: float, b: float, x: float, target: float) -> Any:
+        y = sigmoid(w * x + b)
         return (y - target) * y * (1 - y) * x
 
     return my_gradient
@@ -152,7 +152,7 @@ def _solve_smudges() -> Callable[[np.ndarray], Any]:
             my_inputs.append(my_copy)
             my_targets.append(my_target)
     my_problem = my_inputs, my_targets
-    my_weights = descend(set_up(9, 8, 1), my_problem, learning_rate=1, iterations=20000)
+    my_weights = descend(set_up(9, 8, 1), my_problem, learning_rate=2, iterations=8000)
 
     def my_reader(pixels: np.ndarray) -> float:
         return feed_forward(my_weights, pixels)[1][0]
@@ -167,7 +167,7 @@ smudges = Exercise(
         "A network learns from its examples. Start lists my_inputs and my_targets with the eight "
         "letters, and add the 72 smudged ones.",
         "Switch pixel i of a copy with my_copy[i] = 1 - my_copy[i]. The target stays as it was.",
-        "Take my_weights = descend(set_up(9, 8, 1), (my_inputs, my_targets), 1, 20000). "
+        "Take my_weights = descend(set_up(9, 8, 1), (my_inputs, my_targets), 2, 8000). "
         "The network's answer is feed_forward(my_weights, pixels)[1].",
     ],
 )

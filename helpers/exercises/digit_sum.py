@@ -107,7 +107,7 @@ def _judge_four_teachers(examples: Any) -> str:
 
 
 def _solve_four_teachers() -> list[int]:
-    my_examples = [9000, 900, 90, 9]  # each speaks about one weight, as loudly as it can
+    my_examples = [9000, 900, 90, 9]  # each tests one weight, with the largest digit
     return my_examples
 
 

@@ -15,8 +15,8 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
+from helpers.drawing import svg
 from helpers.plots import GRIP, NOTE, RIM
-from helpers.sliders import svg
 
 DPI = 72  # SVG counts in points, so a figure must too.
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])

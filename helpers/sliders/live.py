@@ -13,7 +13,7 @@ import numpy as np
 
 from helpers import pictures, plots
 from helpers._checks import in_plain_words
-from helpers.sliders import svg
+from helpers.drawing import svg
 from helpers.sliders.page import Overlay
 from helpers.sliders.pointer import Area, Pointer, Tracker
 from helpers.sliders.scene import Scene

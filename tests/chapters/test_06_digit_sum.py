@@ -19,8 +19,8 @@ class TestChapter(EveryChapter):
 
 
 def test_the_two_sets_do_not_overlap(chapter):
-    assert (len(set(chapter.train)), len(set(chapter.test))) == (150, 50)
-    assert not set(chapter.train) & set(chapter.test)
+    assert (len(set(chapter.numbers_train)), len(set(chapter.numbers_test))) == (150, 50)
+    assert not set(chapter.numbers_train) & set(chapter.numbers_test)
     assert len(chapter.unseen) == 9850
 
 
@@ -29,9 +29,9 @@ def test_the_weights_can_be_found_by_hand(chapter):
     for name in ["w1", "w2", "w3", "w4"]:
         caption = by_hand.set(name, 1)
     assert caption.splitlines() == ["150 of 150 right", "error (mean squared miss): 0"]
-    lopsided = chapter.x @ [2, 0, 2, 0]
-    assert lopsided.mean() == approx(chapter.y.mean(), rel=0.1)
-    assert chapter.count_right(lopsided, chapter.y) < 20
+    lopsided = chapter.x_train @ [2, 0, 2, 0]
+    assert lopsided.mean() == approx(chapter.y_train.mean(), rel=0.1)
+    assert chapter.count_right(lopsided, chapter.y_train) < 20
 
 
 def test_fit_finds_the_rule_and_the_replay_is_the_same_run(chapter):
@@ -39,7 +39,7 @@ def test_fit_finds_the_rule_and_the_replay_is_the_same_run(chapter):
     assert fitted == approx(1, abs=1e-4)
     assert chapter.history[-1] == approx(fitted, abs=1e-5)
     assert chapter.run.loss[:50] == approx(chapter.adder.history.history["loss"][:50], rel=0.01)
-    assert chapter.count_right(chapter.test_answers, chapter.sums[chapter.test]) == 50
+    assert chapter.count_right(chapter.test_answers, chapter.sums[chapter.numbers_test]) == 50
     assert chapter.count_right(chapter.digits @ fitted, chapter.sums) == 10_000
 
 
@@ -96,11 +96,11 @@ def test_one_weight_follows_the_formula(chapter):
 
 
 def test_the_limits(chapter):
-    assert chapter.estimated_limit(chapter.y) == approx(chapter.limit, rel=0.01)
+    assert chapter.estimated_limit(chapter.y_train) == approx(chapter.limit, rel=0.01)
     assert 1 / chapter.curvatures(chapter.digits).max() == approx(0.0112, abs=5e-5)
     assert chapter.estimated_limit(chapter.sums) == approx(0.0112, abs=5e-5)
-    assert chapter.x.mean() > 4.6 and chapter.limit < 0.0112
-    *flat, sharp = chapter.curvatures(chapter.x)
+    assert chapter.x_train.mean() > 4.6 and chapter.limit < 0.0112
+    *flat, sharp = chapter.curvatures(chapter.x_train)
     assert sharp / np.mean(flat) == approx(10, abs=4)
     assert np.median(chapter.limits) == approx(0.0112, abs=1e-4)
     assert 0.004 < np.mean(chapter.limits < 0.01) < 0.012 and chapter.limits.min() > 0.009
@@ -111,14 +111,17 @@ def test_the_short_cut_gives_what_keras_gives(chapter):
     keras.utils.set_random_seed(0)
     model = chapter.build_adder()
     assert model.layers[0].kernel_initializer.__class__ is keras.initializers.GlorotUniform
-    run = training.train(model, chapter.x[:4], chapter.y[:4], epochs=200)
-    short_cut = chapter.weights_after(200, chapter.x[:4], chapter.history[0])
+    run = training.train(model, chapter.x_train[:4], chapter.y_train[:4], epochs=200)
+    short_cut = chapter.weights_after(200, chapter.x_train[:4], chapter.history[0])
     assert short_cut == approx(run.weights_of(-1)[0].ravel(), abs=1e-4)
 
 
 def test_four_examples_fix_the_weights_but_sgd_is_slow_to_find_them(chapter):
-    assert np.linalg.solve(chapter.x[:4], chapter.y[:4]) == approx(1)
-    assert chapter.curvatures(chapter.x[:4]).min() < chapter.curvatures(chapter.x).min() / 20
+    assert np.linalg.solve(chapter.x_train[:4], chapter.y_train[:4]) == approx(1)
+    assert (
+        chapter.curvatures(chapter.x_train[:4]).min()
+        < chapter.curvatures(chapter.x_train).min() / 20
+    )
     few = chapter.find_panel("first few examples")
     assert "10,000 of" not in few.live.caption
     assert "10,000 of" in few.set("epochs", 100_000)
@@ -135,8 +138,8 @@ def test_the_plain_network_memorises(chapter):
     assert -np.log([0.9, 0.5, 0.01]) == approx([0.1, 0.7, 4.6], abs=0.01)
     assert 1200 < chapter.plain.model.count_params() < 1300
     assert chapter.baseline == approx(2 / 3, abs=0.005)
-    assert chapter.plain_right[:, chapter.train].mean(axis=1).min() > 0.95
-    assert chapter.on_unseen == approx(55, abs=5)
+    assert chapter.plain_right[:, chapter.numbers_train].mean(axis=1).min() > 0.95
+    assert chapter.on_unseen == approx(0.55, abs=0.05)
     assert chapter.yes_to_multiples == approx(chapter.yes_to_others, abs=0.03)
 
 
@@ -147,7 +150,7 @@ def test_three_passes_are_enough_and_only_zero_ends_at_zero(chapter):
         largest.append(left.max())
     assert largest == [36, 11, 9]
     assert np.array_equal(training.predict(chapter.reducer, chapter.digits), np.eye(10)[left])
-    assert np.flatnonzero(left == 0).tolist() == [0] and 0 not in chapter.train
+    assert np.flatnonzero(left == 0).tolist() == [0] and 0 not in chapter.numbers_train
     assert left[2] == left[11]
 
 

@@ -12,7 +12,7 @@ from helpers.pixels import PixelGrid
 from tests.chapter_run import EveryChapter, recording_panels
 
 FIRST, SECOND, NO_MOMENTUM = "first run", "second run", "twice its η, no μ"
-PLAIN, SIGNED = (0.1, 0.9), (-1, 1)
+PLAIN, SIGNED = "Pixels 0.1 and 0.9", "Pixels -1 and 1"
 
 
 def medians(results):
@@ -20,8 +20,8 @@ def medians(results):
 
 
 def assert_same_state(one, other, tolerance):
-    for ours, theirs in zip([*one[0], *one[1]], [*other[0], *other[1]], strict=True):
-        assert ours == approx(theirs, abs=tolerance)
+    for name, ours in one["network"].items():
+        assert ours == approx(other["network"][name], abs=tolerance)
 
 
 class TestChapter(EveryChapter):
@@ -29,42 +29,48 @@ class TestChapter(EveryChapter):
 
 
 def test_an_untrained_network_answers_about_a_half(chapter):
-    before = chapter.answers(chapter.untrained, chapter.letters)
+    before = chapter.before
     assert before == approx(0.5, abs=0.12) and np.ptp(before) < 0.06
 
 
 def test_the_worked_examples(chapter):
-    assert list(chapter.three_inputs @ chapter.two_neurons) == [140, -2]
     assert (chapter.tiny_loss(1e-4) - chapter.tiny_loss(-1e-4)) / 2e-4 == approx(-0.4)
 
 
 def test_the_gradients_agree_with_nudging_and_with_keras(chapter):
     assert len(chapter.gaps) == 56 and np.abs(chapter.gaps).max() < 1e-9
-    expected = chapter.split_biases(chapter.expected)
-    for theirs, ours in zip(chapter.twin.get_weights(), expected, strict=True):
+    for theirs, ours in zip(
+        chapter.twin.get_weights(), chapter.ours["network"].values(), strict=True
+    ):
         assert theirs == approx(ours, abs=1e-6)
 
 
+def test_the_general_trainer_without_momentum_is_part_1s(chapter):
+    plain = chapter.usual | {"momentum": 0}
+    state, _ = chapter.run_training(chapter.start, chapter.t_or_c, plain, 2000)
+    assert_same_state(state, chapter.at_rest(chapter.trained), 1e-9)
+
+
 @pytest.mark.parametrize("name", ["sigmoid", "tanh", "ramp"])
-@pytest.mark.parametrize("bias", [True, False])
-def test_gradients_hold_for_each_transfer_function_and_two_outputs(chapter, name, bias):
-    transfer = chapter.with_slope(chapter.TRANSFERS[name], 1.7)
-    weights, x, target = chapter.set_up(3, 4, 2, bias), np.array([1, -2, 0.5]), [0.9, 0.1]
-    gradients, _ = chapter.backpropagate(weights, x, target, transfer)
-    for matrix, gradient in zip(weights, gradients, strict=True):
-        for place in np.ndindex(matrix.shape):
-            before = chapter.backpropagate(weights, x, target, transfer)[1]
-            matrix[place] += 1e-7
-            after = chapter.backpropagate(weights, x, target, transfer)[1]
-            assert gradient[place] == approx((after - before) / 1e-7, abs=1e-5)
+@pytest.mark.parametrize("constant", [1, 0])
+def test_gradients_hold_for_each_transfer_function(chapter, name, constant):
+    settings = chapter.usual | chapter.transfers[name] | {"slope": 1.7, "constant": constant}
+    network, x = chapter.set_up(3, 4, 1), np.array([1, -2, 0.5])
+    gradients, _ = chapter.general_backward(network, x, 0.9, settings)
+    for part, array in network.items():
+        for place in np.ndindex(array.shape):
+            before = chapter.general_backward(network, x, 0.9, settings)[1]
+            array[place] += 1e-7
+            after = chapter.general_backward(network, x, 0.9, settings)[1]
+            assert gradients[part][place] == approx((after - before) / 1e-7, abs=1e-5)
 
 
 def test_the_network_learns_the_letters_by_their_centre(chapter):
-    assert chapter.answers(chapter.trained, chapter.letters) == approx(chapter.targets, abs=0.03)
-    assert list(chapter.ink[:, 4]) == [1, 1, 1, 1, 0, 0, 0, 0]
-    assert np.abs(chapter.trained[0]).max(axis=1).argmax() == 4
+    assert chapter.after[:, 0] == approx(chapter.targets, abs=0.03)
+    assert [picture[4] for picture in chapter.ink] == [1, 1, 1, 1, 0, 0, 0, 0]
+    assert np.abs(chapter.trained["w1"]).max(axis=1).argmax() == 4
     switched = np.where(np.eye(9), 1 - chapter.letters[0], chapter.letters[0])
-    assert chapter.answers(chapter.trained, switched).argmin() == 4
+    assert chapter.feed_forward(chapter.trained, switched)[1].argmin() == 4
     drawing = chapter.find_panel("that you draw")
     for pixel in ["row 1, column 1", "row 1, column 2", "row 1, column 3", "row 3, column 2"]:
         caption = drawing.set(pixel, False)
@@ -72,14 +78,15 @@ def test_the_network_learns_the_letters_by_their_centre(chapter):
 
 
 def test_xor_needs_a_bias(chapter):
-    assert chapter.true_error(chapter.weights, chapter.xor) == approx(0.16, abs=0.01)
-    settings = {"learning_rate": 1, "momentum": 0}
-    assert np.isfinite(chapter.iterations_needed(chapter.xor, 3000, 10, **settings)).all()
-    assert np.isinf(chapter.iterations_needed(chapter.xor, 3000, 10, False, **settings)).all()
-    weights = chapter.set_up(2, 7, 1, bias=False)
-    y = chapter.answers(weights, chapter.xor[0])
+    biased = chapter.usual | {"learning_rate": 1, "momentum": 0}
+    unbiased = biased | {"constant": 0}
+    state, _ = chapter.run_training(chapter.at_rest(chapter.set_up(2, 5, 1)), chapter.xor, unbiased)
+    assert chapter.true_error(state, chapter.xor, unbiased) == approx(0.16, abs=0.01)
+    assert np.isfinite(chapter.iterations_needed(chapter.xor, biased, 3000)).all()
+    assert np.isinf(chapter.iterations_needed(chapter.xor, unbiased, 3000)).all()
+    y = chapter.answers(state, chapter.xor_inputs, unbiased)
     sums = np.log(y / (1 - y))
-    assert sums + sums[::-1] == approx(weights[1].sum())
+    assert sums + sums[::-1] == approx(state["network"]["w2"].sum())
 
 
 def test_the_formula_our_code_and_keras_share_one_momentum(chapter):
@@ -105,15 +112,16 @@ def test_only_momentum_gets_the_ball_to_the_star(chapter):
 def test_the_two_runs(chapter):
     assert len(chapter.first_errors) == 1000
     assert len(chapter.second_errors) == approx(400, abs=30)
-    for weights, _ in [chapter.first_state, chapter.second_state]:
-        assert chapter.answers(weights, chapter.letters) == approx(chapter.targets, abs=0.06)
+    for state in [chapter.first_state, chapter.second_state]:
+        given = chapter.answers(state, chapter.letters, chapter.usual)
+        assert given == approx(chapter.targets, abs=0.06)
 
 
 def test_training_resumes_where_it_stopped(chapter):
-    assert chapter.true_error(chapter.later_state[0], chapter.t_or_c) < 0.0001
-    picks = np.random.default_rng(0)
-    half, _ = chapter.train(chapter.start, chapter.t_or_c, limit=400, seed=picks)
-    whole, _ = chapter.train(half, chapter.t_or_c, limit=600, seed=picks)
+    problem, usual, picks = chapter.t_or_c, chapter.usual, np.random.default_rng(0)
+    assert chapter.true_error(chapter.later_state, problem, usual) < 0.0001
+    half, _ = chapter.run_training(chapter.start, problem, usual, limit=400, seed=picks)
+    whole, _ = chapter.run_training(half, problem, usual, limit=600, seed=picks)
     assert_same_state(whole, chapter.first_state, 1e-12)
 
 
@@ -129,11 +137,11 @@ def test_short_windows_stop_too_early_and_long_ones_late(chapter):
 def test_panels_and_sweeps_run_the_learners_functions_as_written(chapter, monkeypatch, panels):
     def update(weight, last_change, gradient, learning_rate, momentum):
         if abs(gradient).max() > 0:  # This learner's rule never moves.
-            return np.array([list(row) for row in weight]), last_change
+            return weight, last_change
         raise AssertionError("a sigmoid always has a slope")
 
     monkeypatch.setattr(chapter, "update", update)
-    assert np.isinf(chapter.iterations_needed(chapter.t_or_c, 600, 1, **chapter.second_run)).all()
+    assert np.isinf(chapter.iterations_needed(chapter.t_or_c, chapter.bolder, 600, 1)).all()
     for words in ("def draw_transfer", "def draw_training"):
         (cell,) = [cell for cell in chapter.cells if words in cell.source]
         exec(cell.source, vars(chapter))
@@ -147,9 +155,9 @@ def test_every_product_of_the_backward_pass_is_true(chapter, target, signs):
         assert incoming * factor == approx(result)
     assert [np.sign(link[-1]) for link in stages[1] + stages[3]] == signs
     nudged = [
-        chapter.nudged_gradient(chapter.small, chapter.small_x, target, layer, place)
-        for layer in (1, 0)
-        for place in np.ndindex(chapter.small[layer].shape)
+        chapter.nudged_gradient(chapter.small, chapter.small_x, target, name, place)
+        for name in ("w2", "w1")
+        for place in np.ndindex(chapter.small[name].shape)
     ]
     assert [link[-1] for link in stages[4] + stages[5]] == approx(nudged)
 
@@ -163,22 +171,25 @@ def test_the_backward_panel_uncovers_one_stage_at_a_time(chapter):
 
 
 def test_a_slope_is_larger_weights_and_a_larger_learning_rate(chapter):
-    steep = chapter.with_slope(chapter.SIGMOID, 2)
-    doubled = chapter.at_rest([2 * matrix for matrix in chapter.untrained])
-    _, errors = chapter.train(chapter.start, chapter.t_or_c, 0.25, limit=200, transfer=steep)
-    assert errors == approx(chapter.train(doubled, chapter.t_or_c, 1, limit=200)[1])
+    def errors(network, **changed):
+        settings = chapter.usual | changed
+        return chapter.run_training(chapter.at_rest(network), chapter.t_or_c, settings, 200)[1]
+
+    doubled = {name: 2 * array for name, array in chapter.untrained.items()}
+    assert errors(chapter.untrained, slope=2) == approx(errors(doubled, learning_rate=1))
 
 
 def test_steep_functions_fail_and_the_hard_step_never_moves(chapter):
     def finished(name, slope):
-        settings = {"transfer": chapter.with_slope(chapter.TRANSFERS[name], slope)}
-        return np.isfinite(chapter.iterations_needed(chapter.t_or_c, 1000, 20, **settings)).mean()
+        settings = chapter.usual | chapter.transfers[name] | {"slope": slope}
+        return np.isfinite(chapter.iterations_needed(chapter.t_or_c, settings, 1000, 20)).mean()
 
     assert finished("sigmoid", 4.5) == 1 and finished("sigmoid", 8) < 0.15
     assert 0.5 < finished("sigmoid", 5.5) < 1
     for name in ("ramp", "tanh"):
         assert finished(name, 1) > 0.8 and finished(name, 4) < 0.5
-    state, _ = chapter.train(chapter.start, chapter.t_or_c, transfer=chapter.TRANSFERS["hard step"])
+    hard = chapter.usual | chapter.transfers["hard step"]
+    state, _ = chapter.run_training(chapter.start, chapter.t_or_c, hard)
     assert_same_state(state, chapter.start, 0)
 
 
@@ -223,7 +234,7 @@ def test_the_stripes_need_larger_updates_and_with_signed_pixels_a_bias(chapter):
 
 
 def test_keras_stops_at_about_the_same_time(chapter):
-    assert 8 * len(chapter.history.epoch) == approx(400, abs=50)
+    assert 8 * len(chapter.losses) == approx(400, abs=50)
     assert np.ravel(chapter.model(chapter.letters)) == approx(chapter.targets, abs=0.06)
 
 
@@ -286,7 +297,7 @@ def test_the_hints_lead_to_right_answers(chapter):
     assert strict_stop.check(my_has_learnt).status == "Right"
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(5))
 def test_the_smudge_hints_work_in_any_order_of_the_examples(chapter, seed):
     switched = [np.where(np.eye(10, 9), 1 - letter, letter) for letter in chapter.letters]
     order = np.random.default_rng(seed).permutation(80)
@@ -334,7 +345,7 @@ def test_the_backward_panel_brings_its_own_axes_when_run_again(chapter):
     assert again.first_picture[0] == chapter.find_panel("backward pass").first_picture[0]
 
 
-def test_keras_agrees_without_biases_and_with_whole_numbers(chapter, capsys):
-    untrained, whole = chapter.set_up(9, 5, 1, bias=False), {"learning_rate": 1, "momentum": 0}
-    run_cell_again(chapter, "def build_twin", untrained=untrained, second_run=whole)
-    assert "Keras agrees: True" in capsys.readouterr().out
+def test_keras_agrees_with_whole_numbers_too(chapter, capsys):
+    whole = chapter.usual | {"learning_rate": 1, "momentum": 0}
+    run_cell_again(chapter, "def build_twin", bolder=whole)
+    assert capsys.readouterr().out.count("True") == 4
