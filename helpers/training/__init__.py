@@ -1,17 +1,7 @@
 """Train a compiled Keras model as `fit` would, but sooner, for one seed or for many."""
 
-from helpers.compiler import COMPILER_OPTIONS
 from helpers.training.many import Runs, train_many
 from helpers.training.one import Run, retrainer, train, train_batches
 from helpers.training.snapshots import predict
 
-__all__ = [
-    "COMPILER_OPTIONS",
-    "Run",
-    "Runs",
-    "predict",
-    "retrainer",
-    "train",
-    "train_batches",
-    "train_many",
-]
+__all__ = ["Run", "Runs", "predict", "retrainer", "train", "train_batches", "train_many"]

@@ -1,7 +1,0 @@
-"""Moved to helpers.drawing."""
-
-import sys
-
-from helpers.drawing import svg
-
-sys.modules[__name__] = svg
