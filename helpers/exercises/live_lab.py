@@ -6,6 +6,9 @@ from helpers.exercises import Exercise, Wrong
 from helpers.lab import Lab
 from helpers.lab.settings import Settings
 
+_HARMLESS_CURES = ("diverged", "line", "jumping")  # Those of other findings may break the rules.
+_MOST_PENALTY = 0.003  # In exercise 3, a larger one can flatten the sine itself.
+
 
 def _require(lab: Any, **asked: Any) -> None:
     """The lab has been trained, and on the examples that the exercise names."""
@@ -25,11 +28,12 @@ def _require(lab: Any, **asked: Any) -> None:
 def _reach(lab: Lab, loss: float, goal: float, advice: str, name: str = "training loss") -> None:
     """`advice` replaces those of the lab's cures that could break the exercise's rules."""
     if not loss < goal:
-        for found in lab.findings[:1]:
-            usable = found.kind in ("diverged", "line", "jumping") and {*found.cures} & {
-                *lab.controls
-            }
-            advice = found.text(lab.controls) if usable else f"{found.symptom} {advice}"
+        if findings := lab.findings:
+            first = findings[0]
+            if first.kind in _HARMLESS_CURES and set(first.cures) & set(lab.controls):
+                advice = first.text(lab.controls)
+            else:
+                advice = f"{first.symptom} {advice}"
         raise Wrong(f"The {name} is {loss:.3g}, and the goal is below {goal:g}. {advice}")
 
 
@@ -66,10 +70,10 @@ def _judge_every_wiggle(lab: Any) -> str:
 
 
 def _solve_every_wiggle() -> Lab:
-    my_lab = Lab(target="wiggly", layers=2, neurons=20)
-    my_lab.train(20_000)
+    my_lab = Lab(target="wiggly", activation="sine", layers=2, neurons=20)
+    my_lab.train(7000)
     my_lab.change(learning_rate=0.001)  # smaller updates, so that it settles
-    my_lab.train(5000)
+    my_lab.train(2000)
     return my_lab
 
 
@@ -77,9 +81,10 @@ every_wiggle = Exercise(
     _judge_every_wiggle,
     _solve_every_wiggle,
     [
-        "The large waves come quickly, and then there is a long plateau. A second layer helps.",
+        "The large waves come quickly, and then there is a long plateau. A second layer helps, "
+        "and so does the sine as activation.",
         "Choose wiggly and 2 layers of 20 neurons. Press Reset, and train for 20,000 updates at "
-        "rate 0.01. When the loss only jitters, go on for 5,000 at rate 0.001.",
+        "rate 0.01. Then go on for 5,000 at rate 0.001.",
     ],
 )
 
@@ -87,6 +92,8 @@ every_wiggle = Exercise(
 def _judge_stop_in_time(lab: Any) -> str:
     _require(lab, points=20, noise=0.4, neurons=64)
     advice = "Drag the timeline to where the dashed line is lowest, or train on if it still falls."
+    if lab.settings.penalty > _MOST_PENALTY:
+        advice = "Too large a penalty flattens the wave too. Set it to 0.001, and train on."
     _reach(lab, lab.held_out_loss, 0.11, advice, "held-out loss")
     return f"The held-out loss is {lab.held_out_loss:.3g}. The noise alone costs about 0.08."
 
@@ -95,7 +102,8 @@ def _solve_stop_in_time() -> Lab:
     my_lab = Lab(points=20, noise=0.4, neurons=64)
     my_lab.train(5000, records=50)
     past = my_lab.history
-    my_lab.rewind(past.updates[past.held_out_loss.argmin()])  # in the panel, drag the timeline
+    best = past.held_out_loss.argmin()  # the place of the lowest held-out loss
+    my_lab.rewind(past.updates[best])  # in the panel, drag the timeline
     return my_lab
 
 

@@ -17,6 +17,11 @@ class TestChapter(EveryChapter):
     leave_the_picture_alone = ("rate", "optimizer", "batch size", "speed", "timeline", "penalty")
 
 
+def like(lab, **changes):
+    """A new lab with the settings that one of the chapter's panels starts with."""
+    return Lab(**lab.keywords | changes)
+
+
 def kinds(lab):
     return [finding.kind for finding in lab.findings]
 
@@ -31,7 +36,7 @@ def test_no_activation_gives_the_best_line(chapter):
     assert chapter.best_line[0] < 0 < chapter.best_line[-1]
     assert np.mean((chapter.best_line - np.sin(chapter.x)) ** 2) == approx(0.2, abs=0.01)
     for seed in SEEDS:  # The task's own rate has to survive the drag to 64.
-        lab = Lab(**chapter.linear, seed=seed).train(300, 1).change(neurons=64).train(5000, 1)
+        lab = like(chapter.no_bend, seed=seed).train(300, 1).change(neurons=64).train(5000, 1)
         assert not lab.diverged and lab.loss < 0.6
 
 
@@ -45,7 +50,7 @@ def test_four_relus_make_at_most_four_corners(chapter):
 
 
 def test_three_relus_level_off_near_8000_updates(chapter):
-    lab = Lab(**chapter.few)
+    lab = like(chapter.growing)
     early, level, late = (lab.train(updates).loss for updates in (4000, 4000, 8000))
     assert early > 2 * level and late > 0.7 * level
 
@@ -77,7 +82,7 @@ def test_switching_from_relu_wins_on_the_sine(smooth):
 def test_a_still_picture_says_that_its_run_diverged(chapter):
     ax = plots.axes(2)
     chapter.draw(ax[0], chapter.straight, "")
-    chapter.draw(ax[1], Lab(**chapter.linear).train(300).change(learning_rate=3).train(2000), "")
+    chapter.draw(ax[1], like(chapter.no_bend).train(300).change(learning_rate=3).train(2000), "")
     assert not ax[0].texts and "diverged" in ax[1].texts[0].get_text()
 
 
@@ -88,7 +93,7 @@ def test_rates(chapter):
     assert not chapter.hasty.diverged and np.median(jumps[-30:]) > 3 * np.median(jumps[10:30])
 
     def runs(**settings):
-        return [Lab(**chapter.plain | settings, seed=seed).train(2000, 1) for seed in SEEDS]
+        return [like(chapter.rates, **settings, seed=seed).train(2000, 1) for seed in SEEDS]
 
     assert sum(lab.diverged for lab in runs(learning_rate=0.3)) >= 4
     with_momentum = [lab.loss for lab in runs(optimizer="momentum", learning_rate=0.0003)]
@@ -101,7 +106,7 @@ def test_rates(chapter):
 def test_a_slowly_raised_rate_kills_neurons_before_it_diverges(chapter):
     flat = 0
     for seed in range(3):
-        lab = Lab(**chapter.plain, seed=seed).train(1000, 1)
+        lab = like(chapter.rates, seed=seed).train(1000, 1)
         for rate in np.geomspace(0.01, 0.6, 18):
             lab.change(learning_rate=rate).train(300, 1)
         flat += "dead" in kinds(lab) and np.ptp(lab.curve) < 0.5
@@ -123,7 +128,7 @@ def test_jumps_and_many_bends_are_hard(chapter):
 
 def test_overfitting_and_its_cures(chapter):
     def held_out(updates, **settings):
-        labs = [Lab(**chapter.noisy | settings, seed=seed).train(updates, 1) for seed in range(5)]
+        labs = [like(chapter.detours, **settings, seed=seed).train(updates, 1) for seed in range(5)]
         return np.median([lab.held_out_loss for lab in labs])
 
     assert kinds(chapter.eager) == ["overfit"] and not kinds(chapter.calm)
@@ -134,27 +139,46 @@ def test_overfitting_and_its_cures(chapter):
 
 
 def test_the_curve_reaches_for_a_stray_example_and_a_penalty_melts_the_detours(chapter):
-    lab = Lab(**chapter.noisy).train(5000)
+    lab = like(chapter.detours).train(5000)
     before = lab.predict(1.5)
     assert lab.add(1.5, -1).train(10_000).predict(1.5) < before - 0.7
-    length = abs(np.diff(lab.curve)).sum()
+    length, loss, held_out = abs(np.diff(lab.curve)).sum(), lab.loss, lab.held_out_loss
     assert abs(np.diff(lab.change(penalty=0.001).train(3000).curve)).sum() < 0.6 * length
+    assert lab.loss > loss and lab.held_out_loss < held_out and not lab.diagnosis
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_the_last_hints_followed_in_the_chapters_panels_solve_the_exercises(chapter, seed):
-    def like(name):
-        return eval(vars(chapter)[name].call, {"Lab": Lab}).reset(seed)
-
     assert "sine as activation and as target, and 3 neurons" in thrifty.hints[-1]
-    lab = like("bends").change(activation="sine", target="sine", neurons=3).reset().train(5000)
+    lab = (
+        like(chapter.bends, seed=seed)
+        .change(activation="sine", target="sine", neurons=3)
+        .reset()
+        .train(5000)
+    )
     assert thrifty.check(lab).status == "Right"
     assert "2 layers of 20 neurons" in every_wiggle.hints[-1]
-    lab = like("shapes").change(target="wiggly", layers=2, neurons=20).reset().train(20_000)
+    lab = (
+        like(chapter.shapes, seed=seed)
+        .change(target="wiggly", layers=2, neurons=20)
+        .reset()
+        .train(20_000)
+    )
     assert every_wiggle.check(lab.change(learning_rate=0.001).train(5000)).status == "Right"
     assert "about 500 updates" in stop_in_time.hints[-1]
-    lab = like("detours").train(5000, 200)
+    lab = like(chapter.detours, seed=seed).train(5000, 200)
     assert {stop_in_time.check(lab.rewind(back)).status for back in (400, 500, 600)} == {"Right"}
+
+
+def test_too_large_a_penalty_is_named_and_the_advice_leads_to_a_pass(chapter):
+    lab = like(chapter.detours, penalty=0.1).train(3000)
+    assert "Set it to 0.001" in stop_in_time.check(lab).text
+    assert stop_in_time.check(lab.change(penalty=0.001).train(3000)).status == "Right"
+
+
+def test_every_panel_has_a_name_of_its_own(chapter):
+    labs = [each for each in vars(chapter).values() if isinstance(each, Lab)]
+    assert all(panel.live.binding in labs for panel in chapter.panels)
 
 
 def test_a_lab_with_clicked_examples_is_sent_back():
