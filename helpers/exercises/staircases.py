@@ -23,7 +23,7 @@ def _judge_podium(w: Any, b: Any, s_level: Any) -> str:
         raise Wrong("A neuron with w = 0 makes no step, and the podium needs all four.")
     positions = -b / w + 0
     if np.allclose(np.sort(-positions), range(4), atol=0.05):
-        raise Wrong("Your steps sit at 0, -1, -2 and -3. The position is -b/w: mind the sign.")
+        raise Wrong("Your steps sit at 0, -1, -2 and -3. The position is -b/w, with a minus sign.")
     if not np.allclose(np.sort(positions), range(4), atol=0.05):
         found = ", ".join(f"{position:.3g}" for position in positions)
         raise Wrong(f"Your steps sit at -b/w = {found}. The jumps are at 0, 1, 2 and 3.")
@@ -36,7 +36,7 @@ def _judge_podium(w: Any, b: Any, s_level: Any) -> str:
             "height is the change from one level to the next."
         )
     miss, _ = apart(misses.max(), 0.05, 2)
-    raise Wrong(f"Too gentle: it misses by {miss}. Scale up w and b together.")
+    raise Wrong(f"Too gentle: it misses by {miss}. Double every w and every b.")
 
 
 def _solve_podium() -> tuple[list[int], list[int], list[int]]:
@@ -71,10 +71,14 @@ def _judge_heights(function: Any) -> str:
     return "Added up one by one, your heights give the levels back."
 
 
-def _solve_heights() -> Callable[[np.ndarray], np.ndarray]:
-    def my_heights(levels: np.ndarray) -> np.ndarray:
-        levels_before = np.append(0, levels[:-1])
-        return levels - levels_before
+def _solve_heights() -> Callable[[np.ndarray], list[float]]:
+    def my_heights(levels: np.ndarray) -> list[float]:
+        heights = []
+        before = 0
+        for level in levels:
+            heights.append(level - before)
+            before = level
+        return heights
 
     return my_heights
 
@@ -84,7 +88,8 @@ heights_from_levels = Exercise(
     _solve_heights,
     [
         "Each height is a level minus the level before it. Before the first comes 0.",
-        "levels[:-1] is every level but the last, and np.append(0, ...) puts a 0 in front.",
+        "Start with heights = [] and before = 0. For each level, do "
+        "heights.append(level - before), and then before = level.",
     ],
 )
 
@@ -95,21 +100,44 @@ def uneven_data() -> data.Examples:
     return x, 1.0 * (x >= 7) - 1.5 * (x >= 27) + (x >= 34)
 
 
+# The solution's numbers. With them, every start that was tried reaches the goal.
+_NEURONS, _EPOCHS, _UPDATES_IN_AN_EPOCH = 20, 300, 16
+_START_AGAIN = (
+    f"Start again with a Steps layer from spread(x_uneven, {_NEURONS}), and train it on x_uneven "
+    f"and y_uneven for {_EPOCHS} epochs."
+)
+
+
 def _judge_uneven_stairs(model: Any) -> str:
     if not hasattr(model, "get_weights"):
         raise Wrong("Hand over the Keras model itself, not its builder or the result of training.")
     x, y = uneven_data()
-    loss = data.mean_squared_error(numbers(model(x[:, None]), x.size, "The model's answer"), y)
+    loss = min(
+        data.mean_squared_error(numbers(model(inputs[:, None]), x.size, "The model's answer"), y)
+        for inputs in (x, (x - x.mean()) / x.std())
+    )
     shown, _ = apart(loss, 0.01, 2)
     if loss < 0.01:
         return f"The loss is {shown}, so it has found all three jumps."
-    if loss < 0.04:
-        raise Wrong(f"Close: the loss is {shown}. With a Steps layer, more epochs will help.")
-    raise Wrong(
-        f"The loss is {shown}, so a jump is missing or blurred. Check three things: the steps are "
-        "spread over x_uneven, there are some to spare, and they get a few hundred epochs on "
-        "x_uneven and y_uneven."
-    )
+    raise Wrong(f"The loss is {shown}. {_uneven_advice(model, x)}")
+
+
+def _uneven_advice(model: Any, x: np.ndarray) -> str:
+    """More epochs are advised only for a model that is like the solution's, and trained less."""
+    positions = model.get_weights()[0]
+    if positions.ndim > 1:
+        return (
+            "Dense layers often leave a jump too gentle. (The check tries x_uneven as it is and "
+            f"standardised, and knows no other scaling.) {_START_AGAIN}"
+        )
+    if len(positions) < _NEURONS / 2:
+        return f"With so few neurons, a jump can be left without a step. {_START_AGAIN}"
+    if np.ptp(positions) < np.ptp(x) / 2:
+        return f"The steps are not spread over x_uneven. {_START_AGAIN}"
+    optimizer = getattr(model, "optimizer", None)
+    if optimizer and int(optimizer.iterations.value) < _EPOCHS * _UPDATES_IN_AN_EPOCH:
+        return f"The steps need more time. Train on x_uneven and y_uneven for {_EPOCHS} epochs."
+    return f"This run is stuck. {_START_AGAIN}"
 
 
 # The arguments stand for the chapter's own names, which the pasted solution uses.

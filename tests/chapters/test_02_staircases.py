@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from helpers import data, training
+from helpers import data, plots, training
 from helpers.backend import keras
 from helpers.exercises.staircases import heights_from_levels, podium, uneven_data, uneven_stairs
 from tests.chapter_run import EveryChapter
@@ -24,7 +24,7 @@ def error(chapter, answers):
 
 
 def test_opposite_steps_make_a_bump(chapter):
-    bump = chapter.network([0, 1.5, 3], [20, 20], [-20, -40], [1, -1])
+    bump = chapter.network(np.array([0, 1.5, 3]), [20, 20], [-20, -40], [1, -1])
     assert bump == approx([0, 1, 0], abs=0.001)
 
 
@@ -105,7 +105,8 @@ def test_a_saturated_step_gets_no_gradient(chapter):
     shown = float(pull.set("steepness", 5).split()[-1])
 
     def loss(bias):
-        return error(chapter, chapter.network(chapter.x, [100, 100, 5], [-100, -200, bias], 1))
+        answers = chapter.network(chapter.x, [100, 100, 5], [-100, -200, bias], [1, 1, 1])
+        return error(chapter, answers)
 
     assert shown < -0.005
     assert shown == approx((loss(-21.499) - loss(-21.501)) / 0.002, rel=0.05)
@@ -146,6 +147,11 @@ def test_twice_the_steps_quarter_the_error_but_only_within_the_range(chapter):
     assert np.ptp(chapter.copy_with_steps(data.wiggly, np.linspace(1, 2, 9), 30)) < 1e-9
 
 
+def test_the_slider_for_steps_works_between_the_numbers_that_were_tried(chapter, monkeypatch):
+    monkeypatch.setattr(chapter, "errors", {10: 0.1, 200: 0.001})
+    assert chapter.draw_copy(plots.axes(2), 54).startswith("neurons: 54")
+
+
 def test_a_long_staircase_needs_neurons_to_spare(chapter):
     assert np.count_nonzero(np.diff(chapter.y_long)) == 20
     assert successes(chapter.long_runs[20]) <= 0.12 and successes(chapter.long_runs[60]) >= 0.88
@@ -166,7 +172,7 @@ STEEP, BIASES, HEIGHTS = np.full(4, 100), np.array([0, -100, -200, -300]), [2, 1
     [
         (podium, ([[60, 50, 80, 70]], [-180, 0, -160, -70], [[-1], [2], [-2], [1]]), "Right"),
         (podium, ([-90, 90, -90, 90], [0, -90, 180, -270], [-2, 1, 2, -1]), "Right"),
-        (podium, (STEEP, -BIASES, HEIGHTS), "mind the sign"),
+        (podium, (STEEP, -BIASES, HEIGHTS), "minus sign"),
         (podium, (STEEP, [0, -1, -2, -3], HEIGHTS), "The jumps are at"),
         (podium, (STEEP, BIASES, [2, 3, 1, 0]), "0, 2, 5, 6, 6"),
         (podium, (STEEP / 10, BIASES / 10, HEIGHTS), "Too gentle"),
@@ -186,25 +192,43 @@ def test_answers(exercise, answer, words):
     assert words in repr(exercise.check(*answer))
 
 
-def test_training_answers(chapter):
+def test_a_good_network_on_standardised_x_passes(chapter):
+    x, y = uneven_data()
+    assert np.array_equal([x, y], [chapter.x_uneven, chapter.y_uneven])
+    standardised = (x - x.mean()) / x.std()
+    runs = training.train_many(chapter.build_deep, standardised, y, seeds=5, epochs=300)
+    runs.model.set_weights(runs.weights_of(runs.final_loss.argmin()))
+    assert uneven_stairs.check(runs.model).status == "Right"
+
+
+@pytest.mark.parametrize(
+    "start, epochs, words",
+    [
+        ("build_model()", 5000, "Dense layers"),
+        ("build_steps()", 1, "not spread over x_uneven"),
+        ("build_with(Steps(*spread(x_uneven, 3)))", 1, "so few neurons"),
+        ("build_with(Steps(*spread(x_uneven, 10)))", 1, "more time"),
+        ("build_with(Steps(*spread(x_uneven, 60)))", 1, "more time"),
+    ],
+)
+def test_doing_what_the_verdict_says_climbs_the_uneven_stairs(chapter, start, epochs, words):
     x, y = uneven_data()
     keras.utils.set_random_seed(0)
-    assert np.array_equal([x, y], [chapter.x_uneven, chapter.y_uneven])
-    assert "spread over x_uneven" in uneven_stairs.check(chapter.build_steps()).text
-    model = chapter.build_with(chapter.Steps(*chapter.spread(x, 10)))
+    model = eval(start, vars(chapter))
+    training.train(model, x, y, epochs=epochs)
+    advice = uneven_stairs.check(model).text
+    assert words in advice and "for 300 epochs" in advice
+    if "Start again with a Steps layer from spread(x_uneven, 20)" in advice:
+        model = chapter.build_with(chapter.Steps(*chapter.spread(x, 20)))
     training.train(model, x, y, epochs=300)
     assert uneven_stairs.check(model).status == "Right"
-    soft = chapter.build_model()
-    soft.set_weights([np.ones((1, 3)), -np.array([7, 27, 34]), np.array([[1], [-1.5], [1]])])
-    assert "Close" in uneven_stairs.check(soft).text
 
 
 def test_the_hints_solve_the_exercises_by_hand(chapter):
     code = "[100] * 4, [-100 * position for position in range(4)], [2, 1, -2, -1]"
     assert follow(chapter, podium, code, "100", "b = -w · position", "-2").status == "Right"
-    code = "lambda levels: levels - np.append(0, levels[:-1])"
-    verdict = follow(chapter, heights_from_levels, code, "levels[:-1]", "np.append(0, ")
-    assert verdict.status == "Right"
+    for line in ["heights = []", "before = 0", "heights.append(level - before)", "before = level"]:
+        assert line in heights_from_levels.hints[1] and line in heights_from_levels.solution().text
 
 
 @pytest.mark.parametrize("seed", range(8))
