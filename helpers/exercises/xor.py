@@ -28,14 +28,17 @@ def _judge_nand_gate(w1: Any, w2: Any, b: Any) -> str:
         raise Wrong(f"{worst} The line has to cut (1, 1) off from the other three corners.")
     if misses.max() > 0.1:
         miss, _ = apart(misses.max(), 0.1, 2)
-        raise Wrong(f"The line is right, but the step is too gentle: it misses by {miss}.")
-    return "Every other gate, XOR included, can be wired together from copies of this one."
+        raise Wrong(
+            f"The line is right, but the step is too gentle: it misses by {miss}. "
+            "Double all three numbers."
+        )
+    return "Every other gate, XOR included, can be built from copies of this one."
 
 
 def _solve_nand_gate() -> tuple[float, float, float]:
     my_w1 = -10
     my_w2 = -10
-    my_b = 15  # outweighs one input, but not both
+    my_b = 15  # z stays positive with one input, but not with both
     return my_w1, my_w2, my_b
 
 
@@ -44,7 +47,7 @@ nand_gate = Exercise(
     _solve_nand_gate,
     [
         "The AND neuron has 4, 4 and -6. What happens to its answers if z changes sign?",
-        "Flip the signs of both weights and the bias. Double all three to sharpen the step.",
+        "Change the signs of both weights and the bias. Double all three to make the step steeper.",
     ],
 )
 
@@ -81,27 +84,31 @@ relu_xor = Exercise(
 )
 
 
+_ENOUGH = "learning_rate=0.5, epochs=1000"
+
+
 def _judge_reliable_relu(runs: Any) -> str:
     if not hasattr(runs, "final_loss"):
         raise Wrong("Hand over what try_seeds returns: all the runs, not one model or a rate.")
-    hidden, *later = (layer for layer in runs.model.layers if layer.weights)
+    hidden, out, *_ = (layer for layer in runs.model.layers if layer.weights)
     if not _is_relu(hidden):
         raise Wrong('Keep ReLU in the first layer: hidden="relu".')
     solved = np.all(abs(runs.predict(_CORNERS) - _XOR) < 0.5, axis=1)
     count = f"{solved.sum()} of {len(solved)} starts succeed"
     if solved.mean() < 0.95:
-        rate = float(runs.model.optimizer.learning_rate.value)
+        rate, epochs = float(runs.model.optimizer.learning_rate.value), runs.loss.shape[1]
         faults = {
-            "Everything passes through one ReLU, which may die.": any(map(_is_relu, later)),
-            "The hidden layer has few neurons to spare.": hidden.units < 16,
-            "The updates are too small or too few.": rate * runs.loss.shape[1] < 250,
-            "The learning rate is so high that the updates overshoot.": rate > 2,
+            "Everything passes through one ReLU, which may die: set out=None.": _is_relu(out),
+            "The hidden layer has few spare neurons: set width=16.": hidden.units < 16,
+            f"The updates are too small or too few: set {_ENOUGH}.": rate * epochs < 250,
+            f"The updates are too large: set {_ENOUGH}.": rate > 1,
         }
         found = " ".join(text for text, present in faults.items() if present)
-        raise Wrong(f"{count}. {found or 'Try out=None, or more hidden neurons.'}")
+        otherwise = f"Use out=None, {_ENOUGH}, and double the width."
+        raise Wrong(f"{count}. {found or otherwise}")
     if len(solved) < 100:
-        raise Wrong(f"{count}, but that could be luck. Try at least 100.")
-    return f"{count}. ReLU does well where the network can spare a few dead neurons."
+        raise Wrong(f"{count}, but that could be luck. Set seeds=100.")
+    return f"{count}. ReLU does well where a few neurons may die without harm."
 
 
 def _is_relu(layer: Any) -> bool:
@@ -109,7 +116,7 @@ def _is_relu(layer: Any) -> bool:
 
 
 def _solve_reliable_relu(try_seeds: Any = None) -> Any:
-    # No lone ReLU that everything must pass through, and plenty of spares in the hidden layer.
+    # No single ReLU that everything must pass through, and many spare hidden neurons.
     my_runs = try_seeds(out=None, width=16, learning_rate=0.5)
     return my_runs
 
@@ -120,6 +127,6 @@ reliable_relu = Exercise(
     [
         "Which single neuron stops everything if it dies? It need not be a ReLU.",
         "Set out=None and learning_rate=0.5.",
-        "Some hidden neurons still die, so add plenty of spares: width=16.",
+        "Some hidden neurons still die, so add many spare ones: width=16.",
     ],
 )

@@ -1,6 +1,7 @@
 """What chapter 3's prose claims, and how its exercises answer."""
 
 import itertools
+import re
 
 import numpy as np
 import pytest
@@ -94,7 +95,7 @@ def test_the_first_network_can_do_xor_and_almost_never_learns_it(chapter):
 
 
 def test_most_runs_have_a_dead_neuron_but_the_others_fail_too(chapter):
-    at_start, at_end = chapter.at_start != ALIVE, chapter.at_end != ALIVE
+    at_start, at_end = np.not_equal(chapter.at_start, ALIVE), np.not_equal(chapter.at_end, ALIVE)
     solved = chapter.solved(chapter.first_runs)
     assert at_end.mean() == approx(0.7, abs=0.1) and at_start[at_end].mean() > 0.75
     assert at_end[at_start].all() and not solved[at_end].any()
@@ -105,7 +106,7 @@ def test_most_runs_have_a_dead_neuron_but_the_others_fail_too(chapter):
 
 def test_a_network_without_relus_has_no_dead_neurons(chapter):
     for runs in (chapter.repaired, chapter.repaired.start, chapter.trials["1. no ReLUs"]):
-        assert set(chapter.diagnose(runs)) == {ALIVE}
+        assert {chapter.diagnose(runs, seed) for seed in range(100)} == {ALIVE}
 
 
 def test_a_numpy_activation_gets_a_plain_message(chapter):
@@ -118,7 +119,7 @@ def test_the_learning_rate_may_be_a_whole_number(chapter):
 
 
 def test_a_dead_out_neuron_only_guesses(chapter):
-    runs, dead = chapter.first_runs, chapter.at_end == "the out neuron is dead"
+    runs, dead = chapter.first_runs, np.equal(chapter.at_end, "the out neuron is dead")
     assert np.ptp(chapter.first_answers[dead], axis=1) == approx(0, abs=1e-6)
     assert chapter.first_answers[dead] == approx(0.5, abs=0.03)
     assert runs.final_loss[dead] == approx(0.25, abs=0.002)
@@ -163,7 +164,7 @@ def test_the_last_neuron_does_not_learn_the_sharpened_sigmoid(chapter):
 
 
 def test_out_and_sig_can_trade_scale_and_sign(chapter):
-    model = chapter.build_xor(**chapter.no_relu, width=4)
+    model = chapter.build_xor(hidden="tanh", out=None, width=4)
     factors = [1, 1, -2, -2, -0.5, 1]
     model.set_weights([k * w for k, w in zip(factors, chapter.run.weights_of(-1), strict=True)])
     same = chapter.run.predict(chapter.corners, -1)
@@ -197,12 +198,32 @@ def test_training_answers(chapter):
     assert "try_seeds returns" in reliable_relu.check(chapter.model).text
     assert "Keep ReLU" in reliable_relu.check(chapter.repaired).text
     faults = reliable_relu.check(chapter.undone["but ReLUs again"]).text
-    assert "one ReLU" in faults and "to spare" in faults and "updates" not in faults
+    assert "one ReLU" in faults and "spare" in faults and "updates" not in faults
     assert "too small" in reliable_relu.check(chapter.first_runs).text
     other = {"out": None, "width": 24, "learning_rate": 0.3}
     assert "could be luck" in reliable_relu.check(chapter.try_seeds(3, **other)).text
-    other |= {"hidden": chapter.relu, "epochs": 1500}
+    other |= {"epochs": 1500}
     assert reliable_relu.check(chapter.try_seeds(**other)).status == "Right"
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"out": None, "width": 16, "learning_rate": 20},
+        {"out": "sigmoid", "width": 16, "learning_rate": 0.25},
+    ],
+)
+def test_doing_what_the_verdicts_say_makes_relu_reliable(chapter, settings):
+    for _ in range(3):
+        verdict = reliable_relu.check(chapter.try_seeds(**settings))
+        if verdict.status == "Right":
+            return
+        advised = re.findall(r"(\w+)=(None|[\d.]*\d)", verdict.text)
+        settings = settings | {name: eval(value) for name, value in advised}
+        if "double the width" in verdict.text:
+            settings["width"] *= 2
+    pytest.fail(verdict.text)
 
 
 def test_the_hints_solve_the_exercises(chapter):
