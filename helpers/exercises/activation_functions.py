@@ -29,7 +29,7 @@ def _judge_leaky_relu(function: Any) -> str:
             raise Wrong("np.max looks in one array. To compare two, use np.maximum.") from None
         wanted = np.maximum(leak * z, z)
         mix_ups = {
-            "That is a plain ReLU: negative numbers should leak through.": np.maximum(0, z),
+            "That is a plain ReLU. Multiply the negative numbers by leak.": np.maximum(0, z),
             "Only the negative numbers should be multiplied by leak.": leak * z,
             "A negative number should stay negative.": abs(wanted),
             "Use the argument leak, and not a fixed 0.2.": np.maximum(0.2 * z, z),
@@ -116,9 +116,10 @@ def _judge_count(function: Any) -> str:
 
 def _solve_count() -> Callable[[list[int]], int]:
     def my_count(sizes: list[int]) -> int:
-        total, inputs = 0, 1
-        for neurons in [*sizes, 1]:  # the hidden layers, and then the output
-            total += neurons * (inputs + 1)
+        total = 0
+        inputs = 1
+        for neurons in sizes + [1]:  # the hidden layers, and then the output
+            total = total + neurons * (inputs + 1)
             inputs = neurons
         return total
 
@@ -152,7 +153,7 @@ def _judge_awkward_units(function: Any) -> str:
     if error > 0.25:
         raise Wrong(
             f"The relative error is {error:.2g}. Scale both the years and the depths for "
-            "training, train for enough epochs, and scale the years alike inside your function."
+            "training, train for 500 epochs, and scale the years in the same way in your function."
         )
     if not np.allclose(np.concatenate(parts), whole, atol=1):
         raise Wrong(
@@ -163,7 +164,8 @@ def _judge_awkward_units(function: Any) -> str:
     if error >= 0.02:
         raise Wrong(
             f"The relative error is {shown}, and should be below {goal}: it has the large waves, "
-            "but misses ripples. Use the contest's best network and start, and enough epochs."
+            'but misses ripples. Train build_spread([(20, "tanh")]) on years scaled from -3 to 3, '
+            "for 500 epochs with batch_size=20."
         )
     return f"The relative error is {shown}, in the lake's own units."
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from helpers import data, training
+from helpers import data, plots, training
 from helpers.exercises.activation_functions import (
     awkward_units,
     own_leaky_relu,
@@ -57,6 +57,27 @@ def test_only_layers_without_an_activation_collapse_to_a_line(chapter):
         for name in ["none", "ReLU", "tanh"]:
             caption = caption_with(random, **{"hidden layers": layers, "activation": name})
             assert ("not a straight" in caption) == (name != "none")
+
+
+@pytest.mark.parametrize("layers", [4, 6])
+def test_the_bend_of_a_deep_sigmoid_network_can_be_seen(chapter, layers):
+    ax = plots.axes()
+    assert "not a straight line" in chapter.draw_random(ax, "sigmoid", layers, seed=0)
+    assert np.ptp(ax.lines[0].get_ydata()) > 0.7
+
+
+@pytest.mark.parametrize(
+    "values, kinks",
+    [
+        ({"s1": 0}, ": x = 1.00"),
+        ({"w2": 0}, ": x = -4.00"),
+        ({"b1": -1}, ": x = 1.00"),
+        ({"b1": -1, "s1": -0.1}, ": none"),
+    ],
+)
+def test_a_kink_is_marked_only_where_the_curve_has_one(chapter, values, kinks):
+    caption = caption_with(chapter.find_panel("four stages"), **values)
+    assert caption.splitlines()[0].endswith(kinks)
 
 
 def test_the_range_limits_only_the_output(chapter):
