@@ -17,7 +17,7 @@ from neuron_lessons.server import PANEL_MARK
 from tests.chapter_run import ROOT
 from tools.website import chapters, markup
 from tools.website.check import link_faults
-from tools.website.in_browser.player import load
+from tools.website.in_browser import players
 from tools.website.panels import likeness, recording
 from tools.website.panels.chapter import Shown, convert
 
@@ -43,7 +43,8 @@ def converted(panels):
 
 
 def answer(panel, **message):
-    return json.loads(load(gzip.decompress(panel["data"])).answer(json.dumps(message)))
+    players.open_parcel("test", gzip.decompress(panel["data"]))
+    return json.loads(players.answer("test", json.dumps(message)))
 
 
 @pytest.mark.parametrize(
@@ -91,8 +92,9 @@ for name in "helpers", "helpers.sliders":
     sys.modules[name] = package = types.ModuleType(name)
     package.__path__ = [name.replace(".", "/")]
 sys.modules.update(dict.fromkeys(["matplotlib", "ipywidgets"]))
-from tools.website.in_browser.player import load
-print(load(sys.stdin.buffer.read()).answer('{"values": {"a": 2, "way": 1}}'))"""
+from tools.website.in_browser import players
+players.open_parcel("test", sys.stdin.buffer.read())
+print(players.answer("test", '{"values": {"a": 2, "way": 1}}'))"""
     parcel = gzip.decompress(panel["data"])
     said = subprocess.check_output([sys.executable, "-c", alone], input=parcel, cwd=ROOT)
     assert likeness.caption(json.loads(said)["html"]) == "27.0"
@@ -107,8 +109,13 @@ panel(draw, ax, "", on_drag=drag, clear={"marks": []}, a=slider(0, 2, step=0.25)
 """
     )
     moved = answer(panel, pointer=[["press", [[300, 100]]], ["release", [[9000, 100]]]])
-    assert (moved["values"], likeness.caption(moved["html"])) == ({"a": 2}, "2.0 [0, 1]")
-    assert likeness.caption(answer(panel, clear=True)["html"]) == "1.0 []"
+    assert (moved["values"], likeness.caption(moved["html"])) == (
+        {"a": 2, "marks": [0, 1]},
+        "2.0 [0, 1]",
+    )
+    assert likeness.caption(answer(panel, values=moved["values"])["html"]) == "2.0 [0, 1]"
+    assert panel["clear"]["values"] == {"marks": []}
+    assert likeness.caption(panel["clear"]["frame"]) == "1.0 []"
 
 
 def test_few_settings_are_all_recorded(converted):
@@ -144,11 +151,6 @@ def test_a_panel_that_can_do_neither_stays_a_picture(converted, call, reason):
 def test_frames_may_differ_only_by_rounding(old, new, noticed):
     frame = '<path d="M1.0 2.0" fill-opacity="0.5"/><div class="neuron-caption">y = 1</div>'
     assert bool(likeness.difference(frame.replace(old, new), frame)) == noticed
-
-
-def test_tags_give_a_labs_stages():
-    tags = ["other", "then:activation=ReLU&neurons=15", "then:bias=False"]
-    assert recording.stages_in(tags) == [{"activation": "ReLU", "neurons": 15}, {"bias": False}]
 
 
 def test_a_chapter_loses_jupyters_sentences_and_covers_only_a_predicted_result(tmp_path):

@@ -14,10 +14,11 @@ from pathlib import Path
 import nbformat
 
 from tools.website import ROOT, SITE, WORK, book, vendor
-from tools.website.markup import Panel
+from tools.website.markup import NO_MODEL, Panel
 
 _INPUTS = ["helpers/**/*.py", "notebooks/data/*", "tools/website/*/*.py"]
-_MOST_BYTES, _LEAST_LIVE = 60e6, 0.9
+_ENVIRONMENT = {"PYTHONPATH": str(ROOT), "HF_HUB_OFFLINE": "1"}  # A build downloads no model.
+_MOST_BYTES, _LEAST_LIVE = 70e6, 0.9
 
 
 def _fingerprint(notebook: Path) -> str:
@@ -39,10 +40,12 @@ def panels_of(notebook: Path) -> list[Panel]:
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
         command = [sys.executable, "-m", "tools.website.panels.chapter", str(notebook), str(folder)]
-        if subprocess.call(command, cwd=ROOT, env=os.environ | {"PYTHONPATH": str(ROOT)}):
+        if subprocess.call(command, cwd=ROOT, env=os.environ | _ENVIRONMENT):
             sys.exit(f"{notebook.name} stopped with the error above.")
+    panels = json.loads((folder / "panels.json").read_text())
+    if not any(panel.get("why") == NO_MODEL for panel in panels):  # The next build may have it.
         (folder / fingerprint).touch()
-    return json.loads((folder / "panels.json").read_text())
+    return panels
 
 
 def report(panels: list[Panel]) -> list[str]:
@@ -51,7 +54,7 @@ def report(panels: list[Panel]) -> list[str]:
     size = sum(file.stat().st_size for file in SITE.rglob("*") if file.is_file())
     print(
         f"{SITE}: {size / 1e6:.1f} MB. Panels: {kinds.count('recorded')} recorded, "
-        f"{kinds.count('python')} run by Python in the browser, {kinds.count('lab')} recorded "
+        f"{kinds.count('python')} run by Python in the browser, {kinds.count('lab')} live "
         f"labs, {kinds.count('still')} only pictures."
     )
     for panel in panels:
@@ -60,9 +63,12 @@ def report(panels: list[Panel]) -> list[str]:
         elif "coarser" in panel:
             print(f"  {panel['name']} has coarser sliders: {panel['coarser']}")
     live = kinds.count("recorded") + kinds.count("python")
-    too_few = live < _LEAST_LIVE * (live + sum("reason" in panel for panel in panels))
-    missed = [f"Fewer than {_LEAST_LIVE:.0%} of the panels are live."] * too_few
-    return missed + [f"The site is over {_MOST_BYTES / 1e6:.0f} MB."] * (size > _MOST_BYTES)
+    missed = []
+    if live < _LEAST_LIVE * (live + sum("reason" in panel for panel in panels)):
+        missed.append(f"Fewer than {_LEAST_LIVE:.0%} of the panels are live.")
+    if size > _MOST_BYTES:
+        missed.append(f"The site is over {_MOST_BYTES / 1e6:.0f} MB.")
+    return missed
 
 
 def main() -> None:

@@ -1,21 +1,34 @@
-"""A panel as HTML: in a chapter, and as a page of its own."""
+"""A panel or a lab as HTML: in a chapter, and as a page of its own."""
 
 import json
+import pickle
 from html import escape
+from pathlib import Path
 from typing import Any
 
+from helpers.lab import Lab
+from tools.website.panels import labs
+
 Panel = dict[str, Any]  # An entry of panels.json; see panels/chapter.py.
-_FOR_THE_SCRIPT = ["name", "kind", "controls", "touch", "clear", "rate"]
+NO_MODEL = "the site was built without GPT-2"
+_FOR_THE_SCRIPT = ["name", "kind", "controls", "touch", "clear", "size", "pieces", "start"]
+_FRONT_CONTROLS = ["target", "activation", "neurons", "layers"]
+_UNDER_THE_LAB = (
+    '<p class="neuron-about">The lab for <a href="#target=sine">curves</a> and for '
+    '<a href="#target=spiral">points in a plane</a>. Click the plot to add an example or to remove '
+    "one. This page's address holds your settings and examples, so you can share it. "
+    'From <a href="index.html">Neuron Lessons</a>.</p>'
+)
 _PAGE = """<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title>
-<link rel="icon" href="../_static/icon.svg">
-<link rel="stylesheet" href="../_static/panel.css">
-<link rel="stylesheet" href="../_static/site.css">
-<script type="module" src="../_static/panels.js"></script>
+<link rel="icon" href="{root}_static/icon.svg">
+<link rel="stylesheet" href="{root}_static/panel.css">
+<link rel="stylesheet" href="{root}_static/live.css">
+<script type="module" src="{root}_static/panels.js"></script>
 </head>
 <body class="neuron-alone">
 <main>{panel}</main>
@@ -24,39 +37,59 @@ _PAGE = """<!doctype html>
 """
 
 
-def _install(root: str, words: str) -> str:
-    return f'<a href="{root}index.html#train-your-own">{words}</a>'
-
-
 def note(panel: Panel, root: str) -> str:
-    """What a panel cannot do here. `root` is the way from the page to the top of the site."""
-    if panel["kind"] == "still":
-        words = f"This is only a picture, because {panel['why']}. "
-        words += _install(root, "Install the course") + " to use it."
-    elif panel["kind"] == "lab":
-        changes = f", which sets {', then '.join(panel['story'])}" * bool(panel["story"])
-        words = f"This is a recording of one training{escape(changes)}. Press Play to watch it."
-        words += f" {_install(root, 'Install the course')} to steer the lab yourself."
-    else:
-        return ""
+    """Why a panel is a picture. `root` is the way from the page to the top of the site."""
+    install = f'<a href="{root}index.html#train-your-own">Install the course</a>'
+    words = f"This is only a picture, because {panel['why']}. {install} to use it."
     return f'<p class="neuron-note">{words}</p>'
 
 
-def live(panel: Panel, root: str, more: str = "") -> str:
+def live(panel: Panel, root: str) -> str:
     """The first frame is part of the page, so it shows at once, in print, and with no script."""
     name, width = panel["name"], panel["width"]
-    about = json.dumps({key: panel[key] for key in _FOR_THE_SCRIPT if key in panel})
-    style = f"--width:{width}px;--ratio:{panel['ratio']:.4f};--caption-lines:{panel['lines']}"
+    about = {key: panel[key] for key in _FOR_THE_SCRIPT if key in panel}
+    has_address = panel["kind"] == "lab" and panel["start"]["address"]
+    about["page"] = "lab.html" if has_address else f"panels/{name}.html"
+    attributes = {
+        "class": "neuron-panel",
+        "id": name,
+        "role": "group",
+        "aria-label": panel["description"],
+        "style": f"--full:{width}px;--ratio:{panel['ratio']:.4f};--caption-lines:{panel['lines']}",
+        "data-panel": json.dumps(about),
+    }
+    if panel["kind"] == "lab":
+        attributes["class"] += " neuron-lab"
+        attributes["data-variable"] = " ".join(panel.get("variables", ()))
+        under = f"<template>{panel['narrow']}</template>"
+    else:
+        size = f'width="{width}" height="{round(width / panel["ratio"])}"'
+        file = f"{root}panels/{name}.svg"
+        under = f'<img class="dark-light" src="{file}" {size} alt="" loading="lazy">'
+    opening = " ".join(f'{key}="{escape(value)}"' for key, value in attributes.items())
     return (
-        f'<div class="neuron-panel" id="{name}" style="{style}" data-panel="{escape(about)}">'
-        f'<div class="neuron-picture"><img class="dark-light" src="{root}panels/{name}.svg" '
-        f'width="{width}" height="{round(width / panel["ratio"])}" alt="" loading="lazy">'
+        f'<div {opening}><div class="neuron-picture">{under}'
         f'<div class="neuron-overlay"><div>{panel["frame"]}</div></div></div>'
-        f'<div class="neuron-controls"></div>{note(panel, root)}{more}</div>'
+        '<div class="neuron-controls"></div></div>'
     )
 
 
 def page(panel: Panel, chapter: str, title: str) -> str:
     back = f'<a href="../notebooks/{chapter}.html#{panel["name"]}">{escape(title)}</a>'
-    more = f'<p class="neuron-about">{escape(panel["description"])} From {back}</p>'
-    return _PAGE.format(title=escape(panel["description"]), panel=live(panel, "../", more))
+    about = f'<p class="neuron-about">{escape(panel["description"])} From {back}</p>'
+    description = escape(panel["description"])
+    return _PAGE.format(title=description, root="../", panel=live(panel, "../") + about)
+
+
+def add_lab(site: Path) -> Panel:
+    """Write lab.html, and the parcels for it and for the front page's lab, which is returned."""
+
+    def added(name: str, lab: Lab) -> Panel:
+        panel = labs.describe(pickle.dumps(lab)) | {"name": name}
+        (site / "panels" / f"{name}.bin").write_bytes(panel.pop("data"))
+        return panel
+
+    whole = live(added("lab", Lab()), "") + _UNDER_THE_LAB
+    html = _PAGE.format(title="The live lab", root="", panel=whole)
+    (site / "lab.html").write_text(html, "utf-8")
+    return added("front-lab", Lab(target="spiral", speed=1000, controls=_FRONT_CONTROLS))

@@ -1,7 +1,6 @@
 """Fetch what the site serves from other projects: Pyodide, its wheels, and KaTeX's styles."""
 
 import hashlib
-import importlib.util
 import json
 import shutil
 import subprocess
@@ -53,10 +52,12 @@ def add_python(downloads: Path, folder: Path) -> None:
     pyodide = downloads / "node_modules" / "pyodide"
     for file in [pyodide / name for name in [*_PYODIDE, "pyodide-lock.json"]] + wheels:
         shutil.copy(file, folder)
-    specs = filter(None, map(importlib.util.find_spec, SHIPPED))
-    files = [*(Path(str(spec.origin)) for spec in specs), *(HERE / "in_browser").glob("*.py")]
     with zipfile.ZipFile(folder / "lessons.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        for file in files:  # With no __init__.py above them, which would import ipywidgets.
-            archive.write(file, file.resolve().relative_to(ROOT))
+        for name in SHIPPED:  # With no __init__.py above them, which may import ipywidgets.
+            path = ROOT.joinpath(*name.split("."))
+            for file in sorted(path.glob("*.py")) or [path.with_suffix(".py")]:
+                archive.write(file, file.relative_to(ROOT))
     archives = [wheel.name for wheel in wheels] + ["lessons.zip"]
-    (folder / "archives.json").write_text(json.dumps(archives))
+    # For the progress bar. A worker cannot watch the scripts arrive, so they do not count.
+    size = sum(file.stat().st_size for file in folder.iterdir() if file.suffix != ".mjs")
+    (folder / "contents.json").write_text(json.dumps({"archives": archives, "bytes": size}))

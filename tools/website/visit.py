@@ -11,6 +11,9 @@ from playwright.sync_api import Browser, Locator, sync_playwright
 from tools.browser import QUIET_BROWSER, find_browser
 from tools.website import SITE
 
+DESKTOP: Any = {"width": 1280, "height": 900}
+PHONE: Any = {"width": 390, "height": 844}
+
 
 class _Handler(SimpleHTTPRequestHandler):
     def __init__(self, *arguments: Any) -> None:
@@ -57,10 +60,19 @@ def wake(panel: Locator) -> None:
 
 
 def frame_of(panel: Locator) -> str:
-    """What the panel shows once it has caught up."""
+    """What a panel, or a lab that is not training, shows once it has caught up."""
     return panel.evaluate(
-        """async ({panel}) => {
-            while (panel.drawing) await new Promise(resolve => setTimeout(resolve, 5));
-            return panel.frame.innerHTML;
+        """async ({panel, lab}) => {
+            const live = panel ?? lab;
+            while (live.drawing || live.unpainted) await new Promise(done => setTimeout(done, 5));
+            return live.picture.frame.innerHTML;
         }"""
     )
+
+
+def updates_of(lab: Locator) -> int:
+    return int(lab.locator(".neuron-caption").inner_text().split()[0].replace(",", ""))
+
+
+def press(panel: Locator, label: str) -> None:
+    panel.get_by_role("button", name=label, exact=True).click()

@@ -1,7 +1,5 @@
 """A panel without its kernel: the notebook's own functions, on stand-ins for the axes."""
 
-import json
-import pickle
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,7 +13,7 @@ from helpers.sliders.pointer import Area, Handlers, Pointer, Tracker, nearest_st
 
 @dataclass
 class Player:
-    """The page names a choice by its number in `options`, and never sees a held value."""
+    """The page names a choice by its number in `options`. It sends all values each time."""
 
     draw: Any
     handlers: Handlers
@@ -26,27 +24,18 @@ class Player:
     starts: dict[str, Any]
     options: dict[str, list[Any]]
     ranges: dict[str, tuple[Any, ...]]
-    cleared: dict[str, Any]
-    held: list[str]
     tracker: Tracker = field(default_factory=Tracker)
 
     def __post_init__(self) -> None:
-        self.values = self.starts
         self._markup = ""
 
-    def answer(self, message: str) -> str:
-        """Take `{reset, clear, values, pointer}`, and give the frame and what a drag has set."""
-        wish, moved = json.loads(message), dict[str, Any]()
-        if wish.get("reset"):
-            self.values = self.starts
-        if wish.get("clear"):
-            self.values = self.values | self.cleared
-        self.values = self.values | {
-            name: self._from_page(name, value) for name, value in wish.get("values", {}).items()
-        }
+    def answer(self, message: dict[str, Any]) -> dict[str, Any]:
+        """Take `{values, pointer}`, and give the frame and the values that a drag has set."""
+        given, moved = message.get("values", {}), dict[str, Any]()
+        self.values = self.starts | {name: self._from_page(name, given[name]) for name in given}
         try:
             with np.errstate(all="ignore"):
-                for kind, points in wish.get("pointer", ()):
+                for kind, points in message.get("pointer", ()):
                     areas = [Area(ax.box, ax.to_data) for ax in self.axes]
                     if pointer := self.tracker.follow(kind, points, areas):
                         moved |= self._point(pointer)
@@ -57,13 +46,14 @@ class Player:
         except Exception as error:
             caption, failed = in_plain_words(error), True
         html = svg.frame(self._markup, self.size, self.description, caption, failed)
-        shown = {name: self._for_page(name) for name in moved if name not in self.held}
-        return json.dumps({"html": html, "values": shown}, default=lambda array: array.tolist())
+        return {"html": html, "values": {name: self._for_page(name) for name in moved}}
 
     def _from_page(self, name: str, value: Any) -> Any:
         if name in self.options:
             return self.options[name][value]
-        return type(self.starts[name])(value)  # JSON knows no tuples, and writes 2.0 as 2.
+        kind = type(self.starts[name])
+        # JSON knows no tuples, and JavaScript writes 2.0 as 2.
+        return kind(value) if kind in (tuple, float) and value is not None else value
 
     def _for_page(self, name: str) -> Any:
         value = self.values[name]
@@ -75,7 +65,3 @@ class Player:
             new[name] = nearest_step(new[name], *self.ranges[name])
         self.values = self.values | new
         return new
-
-
-def load(parcel: bytes) -> Player:
-    return pickle.loads(parcel)

@@ -1,14 +1,15 @@
 """`python -m tools.website.panels.chapter NOTEBOOK FOLDER` writes the chapter's panels there.
 
-Each panel gets a background (.svg) and, if it is live, a recording or a parcel (.bin).
+A live panel gets a background (.svg) and a recording or a parcel (.bin); a lab only a parcel.
 panels.json describes them all, and trials.json has the kernel's frames for the check.
 """
 
 import json
+import pickle
 import sys
 import time
 from contextlib import chdir
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,10 +20,14 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
+from helpers.lab import Lab
 from helpers.sliders.live import Live
+from neuron_lessons.server import PANEL_MARK
 from tools.refresh import scratch_lessons
-from tools.website.panels import porting, recording
-from tools.website.panels.controls import Control, NotLive, control_of
+from tools.website.markup import NO_MODEL
+from tools.website.panels import labs, porting, recording
+from tools.website.panels.controls import NotLive, control_of
+from tools.website.panels.pieces import pieces_of
 from tools.website.panels.trials import settings_of, trial_at
 
 _NEEDS_A_FILE = "it works with a file on your own computer"
@@ -30,42 +35,43 @@ _NEEDS_A_FILE = "it works with a file on your own computer"
 
 @dataclass
 class Shown:
-    live: Live
-    cell: Any = None
-    settings: Any = None  # A lab's, since later cells may change them.
+    """`live` is None for a panel that could not be made. Later cells may change a lab, so it is
+    `pickled` as it is shown; its `variables` are the names that the notebook has for it then."""
+
+    live: Live | None
+    pickled: bytes = b""
+    variables: list[str] = field(default_factory=list)
 
 
-def run(path: Path) -> list[Shown]:
+def run(path: Path) -> dict[str, list[Shown]]:
+    """The panels of each cell, by the cell's id."""
     shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-    found: list[Shown] = []
+    found: dict[str, list[Shown]] = {}
+    lacks_model = False
 
     def show(live: Live, _: object) -> None:
-        found.append(Shown(live, None, getattr(live.binding, "settings", None)))
+        shown = Shown(live)
+        if isinstance(lab := live.binding, Lab):
+            names = [name for name, value in shell.user_ns.items() if value is lab]
+            shown = Shown(live, pickle.dumps(lab), [each for each in names if each[0] != "_"])
+        found[cell.id].append(shown)
 
-    with (
-        mock.patch.object(Live, "show", show),
-        mock.patch("helpers.pictures.publish"),
-    ):
+    with mock.patch.object(Live, "show", show), mock.patch("helpers.pictures.publish"):
         for cell in nbformat.read(path, 4).cells:
-            if cell.cell_type == "code":
-                with capture_output():
-                    shell.run_cell(cell.source, store_history=True).raise_error()
-                for shown in found:
-                    shown.cell = shown.cell or cell
+            if cell.cell_type != "code":
+                continue
+            found[cell.id] = []
+            with capture_output():
+                result = shell.run_cell(cell.source, store_history=True)
+            lacks_model |= type(result.error_in_exec).__name__ == "NoModel"
+            if lacks_model:  # The cells that need it fail, and the exercises may not need it.
+                stored = [each for each in cell.outputs if PANEL_MARK in each.get("metadata", {})]
+                found[cell.id] = [Shown(None) for _ in stored]
+            else:
+                result.raise_error()
+            if "jupyter-only" in cell.metadata.get("tags", ()):
+                del found[cell.id]
     return found
-
-
-def _lab(shown: Shown) -> dict[str, Any]:
-    lab = shown.live.binding
-    lab.change(**shown.settings.differences(lab.settings)).reset()
-    if not len(lab.examples.x):
-        return {"kind": "still", "why": "it trains on points that you place", "expected": True}
-    first = {"frame": shown.live.overlay.value, "background": recording.background_of(shown.live)}
-    stages = recording.stages_in(shown.cell.metadata.get("tags", []))
-    data, about = recording.record_lab(lab, stages)
-    names = about.pop("updates")
-    timeline = Control("moment", "slider", "update", 0, list(range(len(names))), {"names": names})
-    return {"kind": "lab", "data": data, "controls": [timeline.describe()]} | about | first
 
 
 def _bound(live: Live) -> dict[str, Any]:
@@ -89,22 +95,27 @@ def _bound(live: Live) -> dict[str, Any]:
             raise NotLive(f"{reason}, and {about.get('coarser')}") from None
         about |= {"kind": "recorded", "data": recording.record(live, controls)}
         about["trials"] = [trial_at(live, controls, values) for values in settings_of(controls)]
-    about["frame"] = recording.frame_at(live, {each.name: each.start for each in controls})
-    about["controls"] = [each.describe() for each in controls if each.kind != "held"]
+    starts = {each.name: each.start for each in controls}
     if clear := live.binding.clear:
-        shown = [each for each in controls if each.name in clear and each.kind != "held"]
-        about["clear"] = {each.name: each.for_page(clear[each.name]) for each in shown}
+        values = {
+            each.name: each.for_page(clear[each.name]) for each in controls if each.name in clear
+        }
+        about["clear"] = {"values": values, "frame": recording.frame_at(live, starts | clear)}
+    about["frame"] = recording.frame_at(live, starts)
+    about["controls"] = [each.describe() for each in controls]
+    about |= {"size": live.figure.bbox.size.tolist(), "pieces": pieces_of(live.figure)}
     return about | {"background": recording.background_of(live)}
 
 
 def convert(shown: Shown) -> dict[str, Any]:
-    live = shown.live
+    if not (live := shown.live):
+        return {"kind": "still", "why": NO_MODEL, "description": ""}
+    if shown.pickled:
+        return labs.describe(shown.pickled) | {"variables": shown.variables}
     about = {"description": live.description, "width": live.width, "lines": live.caption_lines}
     about["ratio"] = live.figure.bbox.width / live.figure.bbox.height
-    if shown.settings:
-        return about | _lab(shown)
     if not live.binding:
-        return about | {"kind": "still", "why": _NEEDS_A_FILE, "expected": True}
+        return about | {"kind": "still", "why": _NEEDS_A_FILE}
     try:
         return about | _bound(live)
     except NotLive as reason:
@@ -112,17 +123,24 @@ def convert(shown: Shown) -> dict[str, Any]:
         return about | {"kind": "still", "why": why, "reason": str(reason)}
 
 
+def _write(shown: Shown, name: str, folder: Path) -> dict[str, Any]:
+    begun, about = time.process_time(), convert(shown)
+    if "background" in about:
+        (folder / f"{name}.svg").write_text(about.pop("background"), "utf-8")
+    if "data" in about:
+        about["bytes"] = (folder / f"{name}.bin").write_bytes(about.pop("data"))
+    return about | {"name": name, "seconds": round(time.process_time() - begun, 1)}
+
+
 def write_panels(path: Path, folder: Path) -> None:
-    panels, trials = [], {}
+    """A panel is named after its cell's id, which stays the same when other cells come or go."""
+    panels = []
     with scratch_lessons() as lessons, chdir(lessons):
-        for number, shown in enumerate(run(path), 1):
-            name, begun = f"{path.stem}-{number}", time.process_time()
-            about = {"name": name, "cell": shown.cell.id} | convert(shown)
-            if about["kind"] != "still":
-                (folder / f"{name}.svg").write_text(about.pop("background"), "utf-8")
-                about["bytes"] = (folder / f"{name}.bin").write_bytes(about.pop("data"))
-            trials[name] = about.pop("trials", [])
-            panels.append(about | {"seconds": round(time.process_time() - begun, 1)})
+        for cell, of_the_cell in run(path).items():
+            for number, shown in enumerate(of_the_cell, 1):
+                name = f"{path.stem}-{cell}" if number == 1 else f"{path.stem}-{cell}-{number}"
+                panels.append(_write(shown, name, folder) | {"cell": cell})
+    trials = {panel["name"]: panel.pop("trials", []) for panel in panels}
     (folder / "trials.json").write_text(json.dumps(trials))
     (folder / "panels.json").write_text(json.dumps(panels))
 

@@ -74,6 +74,13 @@ class Control:
         return about | {"start": self.for_page(self.start)} | self.details
 
 
+def _is_plain(value: Any) -> bool:
+    """Whether the page can hold it, and put it into an address."""
+    if isinstance(value, list | tuple):
+        return all(map(_is_plain, value))
+    return value is None or isinstance(value, str | int | float)
+
+
 def control_of(name: str, widget: Any) -> Control:
     label = getattr(widget, "description", "") or name.replace("_", " ")
     options, details = None, dict[str, Any]()
@@ -81,6 +88,9 @@ def control_of(name: str, widget: Any) -> Control:
         kind, limits = "slider", {key: getattr(widget, key) for key in ("min", "max", "step")}
         limits |= {"base": getattr(widget, "base", None), "whole": isinstance(widget.value, int)}
         details = {"range": limits, "format": widget.readout_format}
+    elif isinstance(widget, ipywidgets.Combobox):  # Only its suggestions, so it can be recorded.
+        kind, options = "menu", list(dict.fromkeys([*widget.options, widget.value]))
+        details = {"names": options}
     elif hasattr(widget, "options") and not isinstance(widget.index, tuple):
         kind = "slider" if isinstance(widget, ipywidgets.SelectionSlider) else "menu"
         options, details = list(widget._options_values), {"names": list(widget._options_labels)}
@@ -93,6 +103,8 @@ def control_of(name: str, widget: Any) -> Control:
         details["columns"] = sum(name.startswith("row 1,") for name in details["names"])
     elif isinstance(widget, Held):
         kind = "held"
+        if not _is_plain(widget.value):
+            raise NotLive(f"{name} holds more than lists, numbers and words")
     else:
         raise NotLive(f"the website has no control like {type(widget).__name__}")
     return Control(name, kind, label, widget.value, options, details)

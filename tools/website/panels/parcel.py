@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from helpers.sliders.names import globals_read
-from tools.website.in_browser import SHIPPED, unpack
+from tools.website.in_browser import is_shipped, unpack
 
 _IN_THE_BROWSER = {*sys.stdlib_module_names, "numpy", "contourpy"} - {"_thread"}
 _OURS = {"__main__", "helpers"}
@@ -70,7 +70,7 @@ class _Packer(pickle.Pickler):
         kind = thing if isinstance(thing, type | FunctionType) else type(thing)
         home = thing.__name__ if isinstance(thing, ModuleType) else kind.__module__ or "__main__"
         package = home.partition(".")[0]
-        is_there = package in _IN_THE_BROWSER or home in SHIPPED or ".in_browser" in home
+        is_there = package in _IN_THE_BROWSER or is_shipped(home)
         if isinstance(thing, ModuleType) and is_there:
             return __import__, (home, None, None, ["__name__"])
         if isinstance(thing, CellType):

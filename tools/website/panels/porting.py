@@ -12,13 +12,15 @@ from matplotlib.axes import Axes
 from helpers.drawing.stand_in import StandIn
 from helpers.sliders.live import Live
 from helpers.sliders.pointer import Handlers
-from tools.website.in_browser.player import Player, load
+from tools.website.in_browser import players
+from tools.website.in_browser.player import Player
 from tools.website.panels import likeness
 from tools.website.panels.controls import Control, NotLive
-from tools.website.panels.parcel import pack
+from tools.website.panels.parcel import TooLarge, pack
 from tools.website.panels.recording import background_of, frame_at
 from tools.website.panels.trials import Trial, gestures, settings_of, trial_at
 
+_MOST_BYTES = 20e6  # A language model's weights must not come along.
 _USUAL_MAPS = ("viridis", "gray_r")  # Those of `imshow` and `plots.image`.
 
 
@@ -48,13 +50,11 @@ def _parcel(live: Live, controls: Sequence[Control], lasting: dict[Axes, Any]) -
         starts={each.name: each.start for each in controls},
         options={each.name: each.options for each in controls if each.options is not None},
         ranges={each.name: each.steps for each in controls if "range" in each.details},
-        cleared=binding.clear or {},
-        held=[each.name for each in controls if each.kind == "held"],
     )
-    colour_maps = _colour_maps(pack(player, stand_ins))
+    colour_maps = _colour_maps(pack(player, stand_ins, most_bytes=_MOST_BYTES))
     for stand_in in stand_ins.values():
         stand_in.colour_maps = colour_maps
-    return pack(player, stand_ins)
+    return pack(player, stand_ins, most_bytes=_MOST_BYTES)
 
 
 def port(live: Live, controls: Sequence[Control]) -> tuple[bytes, list[Trial]]:
@@ -76,13 +76,16 @@ def port(live: Live, controls: Sequence[Control]) -> tuple[bytes, list[Trial]]:
         for events in gestures(live):
             live.receive({"view": "website", "number": 0, "pointer": events})
             frame = frame_at(live, {name: w.value for name, w in live.binding.controls.items()})
-            trials.append({"message": {"reset": True, "pointer": events}, "frame": frame})
+            trials.append({"message": {"pointer": events}, "frame": frame})
             for each in controls:
                 live.binding.controls[each.name].value = each.start
-    parcel = _parcel(live, controls, lasting)
-    player = load(parcel)
+    try:
+        parcel = _parcel(live, controls, lasting)
+    except TooLarge as error:
+        raise NotLive(str(error)) from None
+    players.open_parcel("trial", parcel)
     for trial in trials:
-        frame = json.loads(player.answer(json.dumps(trial["message"])))["html"]
+        frame = json.loads(players.answer("trial", json.dumps(trial["message"])))["html"]
         if difference := likeness.difference(frame, trial["frame"]):
             failed = "neuron-failed" in frame
             raise NotLive(likeness.caption(frame) if failed else f"in a browser, {difference}")

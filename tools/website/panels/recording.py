@@ -1,13 +1,11 @@
-"""Draw a panel's frames ahead of time: for every setting of its controls, or along a training."""
+"""Draw a panel's frames ahead of time, for every setting of its controls."""
 
-import ast
 import gzip
 import itertools
 import json
 import math
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import Any
 
 from helpers.sliders.live import Live
@@ -15,8 +13,6 @@ from tools.website.panels.controls import Control, NotLive
 
 MOST_FRAMES, MOST_BYTES = 1250, 2_500_000
 _FEWEST_STOPS = 25  # A slider with fewer is a slide show.
-_STAGE_SECONDS, _FULL_SPEED = 8, 3000
-_FRAMES_A_SECOND = {1: 20, 2: 10}  # By a lab's inputs: the maps of a plane do not compress.
 
 
 def background_of(live: Live) -> str:
@@ -34,40 +30,25 @@ def frame_at(live: Live, values: dict[str, Any]) -> str:
     return live.overlay.value
 
 
-class Film:
-    """Frames, and the backgrounds under them. The page finds a frame by its number."""
-
-    def __init__(self, live: Live) -> None:
-        self._live = live
-        self._frames: dict[str, int] = {}
-        self._backgrounds: dict[str, int] = {}
-        self._last = b"", 0
-        self.shots: list[tuple[int, int]] = []
-
-    def shoot(self) -> None:
-        live = self._live
-        if self._last[0] is not live.scene.background:
-            number = self._backgrounds.setdefault(background_of(live), len(self._backgrounds))
-            self._last = live.scene.background, number
-        frame = self._frames.setdefault(live.overlay.value, len(self._frames))
-        self.shots.append((frame, self._last[1]))
-
-    def packed(self) -> bytes:
-        film = {"shots": self.shots, "frames": list(self._frames)}
-        film["backgrounds"] = list(self._backgrounds) if len(self._backgrounds) > 1 else []
-        return gzip.compress(json.dumps(film, ensure_ascii=False).encode(), 6, mtime=0)
-
-
 def combinations(controls: Sequence[Control]) -> float:
     return math.prod(control.count for control in controls)
 
 
 def _film(live: Live, controls: Sequence[Control], numbers: Iterable[Sequence[int]]) -> bytes:
-    film = Film(live)
+    """Frames, and the backgrounds under them. The page finds both by their `shots`."""
+    frames: dict[str, int] = {}
+    backgrounds: dict[str, int] = {}
+    shots, last, under = [], None, 0
     for row in numbers:
-        frame_at(live, {each.name: each.nth(i) for each, i in zip(controls, row, strict=True)})
-        film.shoot()
-    return film.packed()
+        values = {each.name: each.nth(i) for each, i in zip(controls, row, strict=True)}
+        frame = frames.setdefault(frame_at(live, values), len(frames))
+        if last is not live.scene.background:
+            last = live.scene.background
+            under = backgrounds.setdefault(background_of(live), len(backgrounds))
+        shots.append((frame, under))
+    film: dict[str, Any] = {"shots": shots, "frames": list(frames)}
+    film["backgrounds"] = list(backgrounds) if len(backgrounds) > 1 else []
+    return gzip.compress(json.dumps(film, ensure_ascii=False).encode(), 6, mtime=0)
 
 
 def affordable_frames(live: Live, controls: Sequence[Control]) -> float:
@@ -98,39 +79,3 @@ def thinned(controls: Sequence[Control], frames: float) -> list[Control]:
 def record(live: Live, controls: Sequence[Control]) -> bytes:
     """The last control's number changes fastest."""
     return _film(live, controls, itertools.product(*(range(int(each.count)) for each in controls)))
-
-
-def stages_in(tags: Iterable[str]) -> list[dict[str, Any]]:
-    """The changes that tags such as `then:activation=ReLU&neurons=15` ask for."""
-
-    def value(text: str) -> Any:
-        with suppress(ValueError, SyntaxError):
-            return ast.literal_eval(text)
-        return text
-
-    wishes = [tag.removeprefix("then:").split("&") for tag in tags if tag.startswith("then:")]
-    parts = [[each.partition("=") for each in wish if each] for wish in wishes]
-    return [{name: value(text) for name, _, text in part} for part in parts]
-
-
-def record_lab(lab: Any, stages: Sequence[dict[str, Any]]) -> tuple[bytes, dict[str, Any]]:
-    """Train from the start, making each change in turn. Also gives what the timeline shows."""
-    film, updates, story = Film(lab.panel.live), [], []
-    rate = _FRAMES_A_SECOND[lab.inputs]
-    count = rate * _STAGE_SECONDS
-    for changes in [{}, *stages]:
-        lab.change(**changes)
-        begun, speed = lab.updates, _FULL_SPEED if isinstance(lab.speed, str) else lab.speed
-        if changes:
-            words = [f"{name.replace('_', ' ')} to {value}" for name, value in changes.items()]
-            story.append(f"{' and '.join(words)} at update {begun:,}")
-        for frame in range(count + 1):
-            # Most happens early, so early frames lie closer together.
-            due = begun + round(speed * _STAGE_SECONDS * (frame / count) ** 1.5)
-            if due > lab.updates:
-                lab.train(due - lab.updates, 1)
-            film.shoot()
-            updates.append(f"{lab.updates:,}")
-            if lab.diverged:
-                break
-    return film.packed(), {"updates": updates, "story": story, "rate": rate}

@@ -40,7 +40,5 @@ def gestures(live: Live) -> list[list[Any]]:
 
 
 def trial_at(live: Live, controls: Sequence[Control], values: dict[str, Any]) -> Trial:
-    shown = {
-        each.name: each.for_page(values[each.name]) for each in controls if each.kind != "held"
-    }
-    return {"message": {"reset": True, "values": shown}, "frame": frame_at(live, values)}
+    shown = {each.name: each.for_page(values[each.name]) for each in controls}
+    return {"message": {"values": shown}, "frame": frame_at(live, values)}

@@ -1,48 +1,76 @@
-// Where frames come from. Each source is a function from {reset, values, pointer} to {html, ...}.
+// Where frames come from. A source can `open(status)`, and while it `isOpen` it can `answer`
+// a message from a panel or a lab with the next frame.
 
-async function unpacked(name) {
-    const response = await fetch(new URL(`../panels/${name}.bin`, import.meta.url));
-    if (!response.ok) throw new Error(`${response.url}: ${response.status}`);
-    return new Response(response.body.pipeThrough(new DecompressionStream("gzip")));
-}
+import {parcel, Python} from "./python.js";
+
+export const python = new Python();  // One for all the panels and labs of a page.
+const PLAYERS = "tools.website.in_browser.players";
+const films = [];
 
 // The place of a control's value among all its values, and their count, as in recording.py.
 function place({kind, stops, names}, value) {
+    if (kind === "held") return [0, 1];
     if (kind === "tick") return [Number(value), 2];
     if (kind === "pixels")
         return [value.reduceRight((sum, pixel) => 2 * sum + pixel, 0), 2 ** value.length];
     return [value, (stops ?? names).length];
 }
 
-const films = [];
+export class Recording {
+    isOpen = false;
 
-export async function recording({name, controls}) {
-    films.push(unpacked(name).then(response => response.json()));
-    const {shots, frames, backgrounds} = await films.at(-1);
-    const addresses = backgrounds.map(
-        picture => URL.createObjectURL(new Blob([picture], {type: "image/svg+xml"})));
-    return ({values}) => {
-        const places = controls.map(control => place(control, values[control.name]));
-        const [frame, background] = shots[places.reduce((sum, [at, of]) => sum * of + at, 0)];
-        return {html: frames[frame], background: addresses[background]};
-    };
+    constructor({name, controls}) {
+        Object.assign(this, {name, controls});
+    }
+
+    async open(status) {
+        status.textContent = "Loading…";
+        const download = parcel(this.name);
+        films.push(download);
+        this.film = JSON.parse(new TextDecoder().decode(await download));
+        this.backgrounds = this.film.backgrounds.map(
+            picture => URL.createObjectURL(new Blob([picture], {type: "image/svg+xml"})));
+        this.isOpen = true;
+    }
+
+    async answer({values}) {
+        const places = this.controls.map(control => place(control, values[control.name]));
+        const [frame, background] = this.film.shots[places.reduce((sum, [at, of]) => sum * of + at, 0)];
+        return {html: this.film.frames[frame], background: this.backgrounds[background]};
+    }
 }
 
-let worker, broken;
+// A panel's or a lab's player in Python. `open` also brings it back after Python has stopped.
+export class Player {
+    #openedAt = null;
 
-function ask(question) {
-    worker ??= new Worker(new URL("worker.js", import.meta.url), {type: "module"});
-    broken ??= new Promise((_, reject) => worker.onerror = () => reject(new Error("No worker")));
-    const {port1, port2} = new MessageChannel();
-    worker.postMessage(question, [port2]);
-    return Promise.race([broken, new Promise((resolve, reject) => port1.onmessage = ({data}) => {
-        port1.close();
-        data.error ? reject(new Error(data.error)) : resolve(data);
-    })]);
-}
+    constructor({name}) {
+        this.name = name;
+    }
 
-export async function python({name}) {
-    await Promise.allSettled(films);  // On a slow line, Python would hold the recordings up.
-    await ask({name, parcel: new Uint8Array(await (await unpacked(name)).arrayBuffer())});
-    return message => ask({name, message: JSON.stringify(message)});
+    get isOpen() {
+        return python.running && this.#openedAt === python.starts;
+    }
+
+    async open(status) {
+        status.textContent = "Loading…";
+        await Promise.allSettled(films);  // On a slow line, Python would hold the recordings up.
+        await python.start(status);
+        status.textContent = "Loading…";
+        await python.call(`${PLAYERS}.open_parcel`, this.name, await this.saved());
+        this.#openedAt = python.starts;
+    }
+
+    async answer(message) {
+        return JSON.parse(await python.call(`${PLAYERS}.answer`, this.name, JSON.stringify(message)));
+    }
+
+    // From now on, open it as it is now.
+    async save() {
+        this.parcel = await python.call(`${PLAYERS}.save`, this.name);
+    }
+
+    async saved() {
+        return this.parcel ??= await parcel(this.name);
+    }
 }

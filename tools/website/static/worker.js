@@ -1,26 +1,52 @@
-// Python for all the panels of a page. It has a thread of its own, so the page never waits for it.
+// Load Pyodide, report the progress, and answer the calls of python.js in their order.
 
 const folder = new URL("../python/", import.meta.url).href;
+const die = error => postMessage({died: String(error)});
 
-async function startPython() {
-    const names = await (await fetch(`${folder}archives.json`)).json();
-    const archives = Promise.all(names.map(async name => (await fetch(folder + name)).arrayBuffer()));
-    const {loadPyodide} = await import(`${folder}pyodide.mjs`);
-    const pyodide = await loadPyodide({indexURL: folder});
-    const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-    for (const archive of await archives) pyodide.unpackArchive(archive, "zip", {extractDir});
-    const {load} = pyodide.pyimport("tools.website.in_browser.player");
-    return parcel => load(pyodide.toPy(parcel));
+// Pyodide fetches its own files and reports no progress, so `fetch` has to count them.
+function countDownloads(total) {
+    const plainFetch = fetch;
+    let arrived = 0;
+    async function count(reader) {
+        for (let part = await reader.read(); !part.done; part = await reader.read())
+            postMessage({share: (arrived += part.value.length) / total});
+    }
+    self.fetch = async (...request) => {
+        const response = await plainFetch(...request).catch(die);
+        if (response.ok) count(response.clone().body.getReader()).catch(die);
+        else die(`${response.url}: ${response.status}`);
+        return response;
+    };
+    return () => self.fetch = plainFetch;
 }
 
-const python = startPython(), players = new Map();
+async function start() {
+    const {archives, bytes} = await (await fetch(`${folder}contents.json`)).json();
+    const stopCounting = countDownloads(bytes);
+    const [pyodide, ...zips] = await Promise.all([
+        import(`${folder}pyodide.mjs`).then(({loadPyodide}) => loadPyodide({indexURL: folder})),
+        ...archives.map(async name => (await fetch(folder + name)).arrayBuffer()),
+    ]);
+    stopCounting();
+    postMessage({share: 1});
+    const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+    for (const zip of zips) pyodide.unpackArchive(zip, "zip", {extractDir});
+    pyodide.runPython("import numpy");
+    return pyodide.pyimport("tools.website.in_browser").call;
+}
 
-onmessage = async ({data: {name, parcel, message}, ports: [reply]}) => {
+function answer(call, {name, values}) {
     try {
-        const load = await python;
-        if (parcel) players.set(name, load(parcel));
-        reply.postMessage(parcel ? {} : JSON.parse(players.get(name).answer(message)));
+        const result = call(name, ...values);
+        postMessage({result: result?.toJs?.() ?? result});
+        result?.destroy?.();
     } catch (error) {
-        reply.postMessage({error: String(error)});
+        if (error.name === "PythonError") postMessage({error: error.message});
+        else die(error);
     }
-};
+}
+
+start().then(call => {
+    onmessage = ({data}) => answer(call, data);
+    postMessage({ready: true});
+}, die);

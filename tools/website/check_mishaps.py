@@ -1,0 +1,86 @@
+"""What goes wrong on a visit: a load stalls or fails, Python dies, the reader comes Back."""
+
+from collections.abc import Iterator
+
+from playwright.sync_api import Page
+
+from tools.website import SITE
+from tools.website.check_panels import drag_across
+from tools.website.visit import frame_of, press, updates_of, wake
+
+_WASM = "**/pyodide.asm.wasm"
+_A_LONG_WAIT = "01:00"
+
+
+def _page_with(words: str) -> str | None:
+    """A build of some chapters may have none."""
+    pages = sorted(SITE.glob("notebooks/*.html"))
+    return next((f"notebooks/{p.name}" for p in pages if words in p.read_text("utf-8")), None)
+
+
+def python_stalls_fails_and_dies(page: Page) -> Iterator[str]:
+    page.clock.install()
+    page.context.route(_WASM, lambda _: None)  # No answer ever comes.
+    page.goto("lab.html")
+    lab = page.locator(".neuron-lab")
+    lab.get_by_role("progressbar").wait_for()
+    press(lab, "Step")
+    while not lab.get_by_text("has stalled").count():  # Until the other files have arrived.
+        page.clock.fast_forward(_A_LONG_WAIT)
+    page.context.route(_WASM, lambda route: route.abort(), times=1)
+    press(lab, "Try again")
+    lab.get_by_text("could not load").wait_for()
+    page.context.unroute(_WASM)
+    press(lab, "Try again")
+    wake(lab)
+    frame_of(lab)
+    if updates_of(lab) != 1:
+        yield "a press during the load is lost"
+
+    lab.evaluate("({lab}) => lab.copy()")  # As after a second's rest.
+    page.workers[-1].evaluate("onmessage = null")
+    lab.evaluate("({lab}) => lab.next()")
+    page.clock.fast_forward(_A_LONG_WAIT)
+    press(lab, "Try again")
+    lab.get_by_role("progressbar").wait_for()
+    wake(lab)
+    press(lab, "Step")
+    frame_of(lab)
+    if updates_of(lab) != 2:
+        yield "the training is lost with Python"
+    with page.workers[-1].expect_event("close"):
+        page.evaluate("dispatchEvent(new Event('pagehide'))")
+
+
+def coming_back(page: Page) -> Iterator[str]:
+    if not (address := _page_with("neuron-panel")):
+        return
+    page.goto(address)
+    wake(panel := page.locator(".neuron-panel").first)
+    panel.get_by_role("slider").first.press("End")
+    frame, number = frame_of(panel), panel.locator("input.neuron-number").first.input_value()
+    page.wait_for_function("Object.values(history.state ?? {}).some(Boolean)")
+    page.goto("search.html")
+    page.go_back()
+    wake(panel)
+    if (frame_of(panel), panel.locator("input.neuron-number").first.input_value()) != (
+        frame,
+        number,
+    ):
+        yield "the picture or the controls have lost their settings"
+
+
+def clearing_the_pad_during_the_load(page: Page) -> Iterator[str]:
+    if not (address := _page_with("drawing pad")):
+        return
+    page.context.route(_WASM, lambda _: None)
+    page.goto(address)
+    pad = page.locator(".neuron-panel:has(.neuron-pad)").first
+    page.goto(pad.get_by_text("Open on its own").get_attribute("href") or "")
+    drag_across(pad)
+    press(pad, "Clear")
+    if pad.locator("polyline").count() or "Draw here" not in pad.inner_text():
+        yield "Clear leaves ink"
+
+
+TOURS = [python_stalls_fails_and_dies, coming_back, clearing_the_pad_during_the_load]
