@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -47,6 +48,27 @@ def gallery(
         ax.text(x, y, str(label), ha="center", va="center", size=9.5, parse_math=False)
 
 
+def layer_diagram(ax: Any, picture: np.ndarray) -> None:
+    """Chapter 10's network, with lines for the weights of one hidden neuron and of one output."""
+    pixels = (np.argwhere(np.ones_like(picture)) + 0.5) * 10 / digits.SIDE
+    hidden = np.argwhere(np.ones((10, 10))) + [15.5, 0.5]
+    outputs = np.column_stack([np.full(10, 30), np.arange(10) + 0.5])
+    plots.image(ax, picture, extent=(0, 10, 10, 0))
+    ax.plot([0, 10, 10, 0, 0], [0, 0, 10, 10, 0], color=plots.GREY, lw=1)
+    for sources, neuron in [(pixels, hidden[4]), (hidden, outputs[4])]:
+        for source in sources:
+            ax.plot(*np.column_stack([source, neuron]), color=plots.SKY, lw=0.4, alpha=0.6)
+        plots.points(ax, *neuron, ms=10, color=plots.BLUE, label=None, zorder=3)
+    plots.points(ax, *np.vstack([hidden, outputs]).T, ms=10, color=plots.INK, mfc="w", label=None)
+    for digit, (x, y) in enumerate(outputs):
+        plots.note(ax, x + 1.2, y, str(digit))
+    names = {5: "196 inputs\n(pixels)", 20: "100 hidden neurons\n(ReLU)", 30: "10 outputs\n(softmax)"}
+    for x, name in names.items():
+        plots.note(ax, x, -1.3, name, size=10.5)
+    ax.set(xlim=(-0.5, 33), ylim=(10.3, -2.5))
+    ax.set_axis_off()
+
+
 def draw(
     ax: Any,
     strokes: Sequence[ArrayLike],
@@ -76,10 +98,36 @@ def draw(
         )
     first, second = np.argsort(-chances, kind="stable")[:2]
     bars(ax[2], 100 * chances, first)
-    plots.note(ax[2], first, 100 * chances[first] + 14, str(first), size=15, weight="bold")
-    doubt = f" Next comes {second}, with {chances[second]:.0%}." * bool(chances[second] >= 0.01)
-    truth = f"\nIts writer meant {meant}." if example else ""
-    return f"Read as {first}, with probability {percent(chances[first])}.{doubt}{truth}"
+    plots.note(ax[2], first, 100 * chances[first] + 21, str(first), size=15, weight="bold")
+    caption = f"Read as {first}, with probability {percent(chances[first])}."
+    if chances[second] >= 0.01:
+        caption += f" Next comes {second}, with {chances[second]:.0%}."
+    if example:
+        caption += f"\nIts writer meant {meant}."
+    return caption
+
+
+def _at_the_edge(inside: np.ndarray, outside: np.ndarray) -> np.ndarray:
+    """Where the line between two places crosses the edge of the pad."""
+    edges = outside.clip(0, 1)
+    crossed = edges != outside
+    way = outside - inside
+    return inside + way * np.min((edges - inside)[crossed] / way[crossed])
+
+
+def _on_the_pad(path: np.ndarray) -> list[list[list[float]]]:
+    """The pieces of a path that leave ink. As on paper, a pen beyond the edge leaves none."""
+    path = np.vstack([path[0].clip(0, 1), path[1:]])  # Rounding can put a press just outside.
+    is_on = ((path >= 0) & (path <= 1)).all(axis=1)
+    pieces = [[path[0]]]
+    for before, now in pairwise(range(len(path))):
+        if is_on[before] and is_on[now]:
+            pieces[-1].append(path[now])
+        elif is_on[before]:
+            pieces[-1].append(_at_the_edge(path[before], path[now]))
+        elif is_on[now]:
+            pieces.append([_at_the_edge(path[now], path[before]), path[now]])
+    return [np.round(piece, 3).tolist() for piece in pieces]
 
 
 def on_drag(
@@ -88,26 +136,29 @@ def on_drag(
     """Add the stroke. Drawing over an example puts the example away, and starts afresh."""
     if pointer.axes != 0:
         return None
-    stroke = pointer.path.clip(0, 1).round(3).tolist()
-    return {"strokes": [stroke] if example else [*strokes, stroke], "example": 0}
+    earlier = [] if example else strokes
+    return {"strokes": [*earlier, *_on_the_pad(pointer.path)], "example": 0}
 
 
 def _axes() -> list[Any]:
-    """The pad takes nearly half the width, which leaves room for a finger on a phone."""
-    pad, picture, spare, answers = plots.axes(2, 2, size=(7, 3.9), widths=[4, 3])
-    pad.set_subplotspec(pad.get_gridspec()[:, 0])
+    """Narrow enough for a phone to show all of it, with a pad that has room for a finger."""
+    pad, picture, answers, spare = plots.axes(2, 2, size=(4.4, 4.3), widths=[7, 3])
+    grid = pad.get_gridspec()
+    grid.set_height_ratios([7, 2])
+    answers.set_subplotspec(grid[1, :])
     spare.remove()
     plots.pad(pad)
+    pad.set_title("You draw", size=11)
     plots.image(picture, np.zeros((digits.SIDE, digits.SIDE)))
     picture.set(xticks=[], yticks=[], xlabel="", ylabel="")
+    picture.set_title("The network\ngets 14 by 14\npixels", size=11)
     picture.spines[:].set_visible(True)
-    answers.set(xlabel="digit", xlim=(-0.7, 9.7), xticks=range(10))
-    answers.set(ylabel="probability (%)", ylim=(0, 130), yticks=[0, 50, 100])
-    answers.grid(False, axis="x")
-    titles = {pad: "You draw", picture: "The network gets 14 by 14 pixels", answers: "It answers"}
-    for ax, title in titles.items():
-        ax.title.set_text(title)
-    return list(titles)
+    answers.set(xlim=(-0.7, 9.7), xticks=range(10), ylim=(0, 145), yticks=[], ylabel="")
+    answers.set_xlabel("It answers with a probability for each digit", size=11)
+    answers.tick_params(labelsize=11)
+    answers.spines["left"].set_visible(False)
+    answers.grid(False)
+    return [pad, picture, answers]
 
 
 def drawing_pad(

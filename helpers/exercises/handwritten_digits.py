@@ -1,5 +1,8 @@
 """The exercises of chapter 10."""
 
+# The learner sees the solutions, whose functions must look like the chapter's: without types.
+# mypy: allow-untyped-defs
+
 from typing import Any
 
 import numpy as np
@@ -18,14 +21,15 @@ def _sets() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
 
 
 def _judge_nearest_example(function: Any) -> str:
-    x, y, x_valid, y_valid = _sets()
-    answers = np.ravel([outputs(function, pixels, x, y, count=1) for pixels in x_valid[:200]])
+    x, y, x_validation, y_validation = _sets()
+    asked, meant = x_validation[:200], y_validation[:200]
+    answers = np.ravel([outputs(function, pixels, x, y, count=1) for pixels in asked])
     if (strange := answers[~np.isin(answers, range(10))]).size:
         raise Wrong(
             f"It answers {strange[0]:.4g}, which is no digit. Find the place of the nearest "
             "picture, and return the label that y has in that place."
         )
-    score = 100 * np.mean(answers == y_valid[:200])
+    score = 100 * np.mean(answers == meant)
     if score < 87:
         raise Wrong(
             f"It reads {score:.0f}% of {len(answers)} validation digits, and the nearest example "
@@ -34,12 +38,12 @@ def _judge_nearest_example(function: Any) -> str:
         )
     return (
         f"It reads {score:.0f}% of {len(answers)} validation digits, with no training at all. "
-        "The price: it keeps every training picture, and goes through them all for each answer."
+        "But it keeps every training picture, and goes through them all for each answer."
     )
 
 
 def _solve_nearest_example() -> Any:
-    def my_reader(pixels, x, y):  # type: ignore[no-untyped-def]
+    def my_reader(pixels, x, y):
         distances = ((x - pixels) ** 2).sum(axis=1)
         return y[distances.argmin()]
 
@@ -75,7 +79,7 @@ def _judge_count_parameters(function: Any) -> str:
 
 
 def _solve_count_parameters() -> Any:
-    def my_count(inputs, hidden, classes):  # type: ignore[no-untyped-def]
+    def my_count(inputs, hidden, classes):
         return (inputs + 1) * hidden + (hidden + 1) * classes
 
     return my_count
@@ -101,16 +105,16 @@ def _judge_share_per_digit(function: Any) -> str:
         ),
         "Divide by the pictures of that digit, not by all pictures.": right / table.sum(),
         "Those are counts. Divide each by the number of pictures of that digit.": right,
-        "Those are percentages. Give shares, from 0 to 1.": 100 * right / table.sum(axis=1),
+        "Those are percentages. Give fractions, from 0 to 1.": 100 * right / table.sum(axis=1),
     }
     cases = [f"For digit {digit} of a table that we made up" for digit in range(10)]
     expect(outputs(function, table, count=10), right / table.sum(axis=1), mix_ups, case=cases)
-    return "This share is called the recall. Try it on `table`: which digit is the hardest?"
+    return "This fraction is called a digit's recall. One digit can be far below the average."
 
 
 def _solve_share_per_digit() -> Any:
-    def my_shares(table):  # type: ignore[no-untyped-def]
-        return np.diag(table) / table.sum(axis=1)
+    def my_shares(table):
+        return np.diag(table) / table.sum(axis=1)  # np.diag picks out the diagonal
 
     return my_shares
 
@@ -162,5 +166,45 @@ chalk = Exercise(
         "The labels repeat: my_y = np.tile(y_train, 2).",
         "Start from my_model = build_network(), and then call "
         "train(my_model, my_x, my_y, epochs=30, batch_size=100).",
+    ],
+)
+
+
+def _judge_worst_served(function: Any) -> str:
+    random = np.random.default_rng(0)
+    for numbers, counts in [([21, 22, 23], [10, 5, 20]), ([2, 5, 7, 30], [20, 8, 10, 4])]:
+        writers = np.repeat(numbers, counts)
+        right = np.concatenate([np.arange(count) >= 1 + count // 8 for count in counts])
+        order = random.permutation(len(writers))
+        writers, right = writers[order], right[order]
+        scores = np.array([right[writers == number].mean() for number in numbers])
+        mix_ups = {
+            "That is the accuracy over all writers. Work out one for each.": right.mean(),
+            "That is the highest accuracy. Return the lowest.": scores.max(),
+            "That is the writer's number. Return their accuracy.": numbers[scores.argmin()],
+            "That is a percentage. Give a fraction, from 0 to 1.": 100 * scores.min(),
+        }
+        given = outputs(function, right, writers, count=1)
+        expect(given, scores.min(), mix_ups, case=f"For made-up writers numbered {numbers}")
+    return "The same few lines check any groups: ages, languages, hospitals or cameras."
+
+
+def _solve_worst_served() -> Any:
+    def my_lowest(right, writers):
+        scores = []
+        for writer in np.unique(writers):  # each writer's number, once
+            scores.append(right[writers == writer].mean())
+        return min(scores)
+
+    return my_lowest
+
+
+worst_served = Exercise(
+    _judge_worst_served,
+    _solve_worst_served,
+    [
+        "One writer's accuracy is right[writers == writer].mean().",
+        "Go through the writers with for writer in np.unique(writers), collect their accuracies "
+        "in a list called scores, and return min(scores).",
     ],
 )
