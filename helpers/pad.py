@@ -62,7 +62,11 @@ def layer_diagram(ax: Any, picture: np.ndarray) -> None:
     plots.points(ax, *np.vstack([hidden, outputs]).T, ms=10, color=plots.INK, mfc="w", label=None)
     for digit, (x, y) in enumerate(outputs):
         plots.note(ax, x + 1.2, y, str(digit))
-    names = {5: "196 inputs\n(pixels)", 20: "100 hidden neurons\n(ReLU)", 30: "10 outputs\n(softmax)"}
+    names = {
+        5: "196 inputs\n(pixels)",
+        20: "100 hidden neurons\n(ReLU)",
+        30: "10 outputs\n(softmax)",
+    }
     for x, name in names.items():
         plots.note(ax, x, -1.3, name, size=10.5)
     ax.set(xlim=(-0.5, 33), ylim=(10.3, -2.5))
