@@ -1,14 +1,14 @@
 """Handwritten digits as pictures of 14 by 14 pixels, with NumPy alone. 0 is paper and 1 is ink."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from helpers._checks import data_file
+
 SIDE = 14
-DIGITS, READER = Path("data/digits.npz"), Path("data/digit_reader.npz")
-PEN_DIGITS = Path("data/pen_digits.npz")
+DIGITS, PEN_DIGITS, READER = "digits.npz", "pen_digits.npz", "digit_reader.npz"
 
 # MNIST's digits fill the middle 20 of 28 pixels, and their centre of mass is at pixel 14 from 0.
 _BOX, _PEN, _CENTRE = 20 / 28, 2.4 / 28, 14.5 / 28
@@ -16,13 +16,8 @@ _SMALLEST = 0.08  # Of the pad's side. Less is a blot, whose trembling should no
 _FINE = 8  # Strokes are inked on a grid with this many cells along each pixel.
 
 
-def _arrays(path: Path) -> list[np.ndarray]:
-    if not path.is_file():
-        raise FileNotFoundError(
-            f"There is no {path} in {Path.cwd()}. Keep this notebook beside the data folder. "
-            "Starting the course again brings back a file that is missing."
-        )
-    with np.load(path) as stored:
+def _arrays(name: str) -> list[np.ndarray]:
+    with np.load(data_file(name)) as stored:
         return list(stored.values())
 
 
@@ -39,7 +34,7 @@ def load_pen() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def stored_weights() -> list[np.ndarray]:
-    """`w1, b1, w2, b2` of the network that chapter 10 ends with."""
+    """`w1, b1, w2, b2` of the network that chapter 10 trains on both sets of digits."""
     return [each.astype(float) for each in _arrays(READER)]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -49,27 +49,24 @@ def gallery(
 
 
 def layer_diagram(ax: Any, picture: np.ndarray) -> None:
-    """Chapter 10's network, with lines for the weights of one hidden neuron and of one output."""
+    """Chapter 10's network, with a few of its hidden neurons and the pixels' lines to one."""
     pixels = (np.argwhere(np.ones_like(picture)) + 0.5) * 10 / digits.SIDE
-    hidden = np.argwhere(np.ones((10, 10))) + [15.5, 0.5]
-    outputs = np.column_stack([np.full(10, 30), np.arange(10) + 0.5])
+    hidden = [(18, row + 0.5) for row in (0, 1, 2, 3, 4, 5, 8, 9)]
+    outputs = [(28, digit + 0.5) for digit in range(10)]
     plots.image(ax, picture, extent=(0, 10, 10, 0))
     ax.plot([0, 10, 10, 0, 0], [0, 0, 10, 10, 0], color=plots.GREY, lw=1)
-    for sources, neuron in [(pixels, hidden[4]), (hidden, outputs[4])]:
-        for source in sources:
-            ax.plot(*np.column_stack([source, neuron]), color=plots.SKY, lw=0.4, alpha=0.6)
-        plots.points(ax, *neuron, ms=10, color=plots.BLUE, label=None, zorder=3)
-    plots.points(ax, *np.vstack([hidden, outputs]).T, ms=10, color=plots.INK, mfc="w", label=None)
+    for sources, neurons, colour in [(pixels, [hidden[4]], plots.SKY), (hidden, outputs, "#aaa")]:
+        for link in product(sources, neurons):
+            ax.plot(*np.transpose(link), color=colour, lw=0.4, alpha=0.7)
+    plots.points(ax, *np.transpose(hidden + outputs), ms=12, color=plots.INK, mfc="w", label=None)
+    plots.points(ax, *hidden[4], ms=12, color=plots.BLUE, label=None)
+    plots.note(ax, 18, 7, "⋮", size=16)
     for digit, (x, y) in enumerate(outputs):
         plots.note(ax, x + 1.2, y, str(digit))
-    names = {
-        5: "196 inputs\n(pixels)",
-        20: "100 hidden neurons\n(ReLU)",
-        30: "10 outputs\n(softmax)",
-    }
-    for x, name in names.items():
+    names = ["196 inputs\n(pixels)", "100 hidden neurons\n(ReLU)", "10 outputs\n(softmax)"]
+    for x, name in zip([5, 18, 28], names, strict=True):
         plots.note(ax, x, -1.3, name, size=10.5)
-    ax.set(xlim=(-0.5, 33), ylim=(10.3, -2.5))
+    ax.set(xlim=(-0.5, 31), ylim=(10.3, -2.5))
     ax.set_axis_off()
 
 

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import ipywidgets
 import numpy as np
@@ -13,6 +14,7 @@ from helpers.pad import drawing_pad
 from helpers.sliders.live import descendants
 from tests import strokes
 from tests.chapter_run import ROOT
+from tools.pen_digits import written
 
 pytestmark = pytest.mark.usefixtures("beside_the_data")
 SEVEN = [(0.1, 0.1), (0.35, 0.1), (0.2, 0.5)]
@@ -33,6 +35,24 @@ def test_there_are_500_of_each_and_every_ten_hold_all_digits():
     assert pictures.shape == (5000, 14, 14) and (pictures.min(), pictures.max()) == (0, 1)
     assert (np.sort(labels.reshape(500, 10)) == range(10)).all()
     assert len(np.unique(pictures, axis=0)) == 5000
+
+
+def test_each_pen_writer_gave_about_25_of_each_digit_prepared_as_on_the_pad():
+    pictures, labels, writers = digits.load_pen()
+    assert pictures.shape == (7494, 14, 14) and (pictures.min(), pictures.max()) == (0, 1)
+    counts = np.array([np.bincount(labels[writers == writer]) for writer in range(1, 31)])
+    assert counts.sum() == 7494 and counts == pytest.approx(25, abs=5)
+    drawn = digits.picture_of([SEVEN])
+    centre = ndimage.center_of_mass(pictures.mean(axis=0))
+    assert centre == pytest.approx(ndimage.center_of_mass(drawn), abs=0.1)
+
+
+def test_the_source_of_the_pen_digits_is_read_with_y_running_down():
+    text = '.LEXICON "7"\n.SEGMENT DIGIT 0 ? "7"\n.COMMENT 7 12 224\n'
+    text += ".PEN_DOWN\n 0 500\n 250 400\n.PEN_UP\n.DT 100\n.PEN_DOWN\n 50 0\n.PEN_UP\n"
+    (((first, second), label, writer),) = written(text)
+    assert first.tolist() == [[0, 0], [0.5, 0.2]] and second.tolist() == [[0.1, 1]]
+    assert (label, writer) == (7, 12)
 
 
 def test_a_missing_file_is_named_with_the_remedy(monkeypatch, tmp_path):
@@ -85,7 +105,28 @@ def test_the_stored_weights_read_the_test_digits():
     weights = digits.stored_weights()
     answers = [read(picture.ravel(), *weights).argmax() for picture in pictures[4250:]]
     assert np.mean(answers == labels[4250:]) > 0.95
-    assert digits.READER.stat().st_size < 50_000
+    assert Path("data", digits.READER).stat().st_size < 50_000
+
+
+def test_the_stored_weights_read_every_digit_of_the_test_writers():
+    pictures, labels, writers = digits.load_pen()
+    weights, meant = digits.stored_weights(), labels[writers > 25]
+    right = [read(each.ravel(), *weights).argmax() for each in pictures[writers > 25]] == meant
+    assert right.mean() > 0.96 and min(right[meant == digit].mean() for digit in range(10)) > 0.88
+
+
+@pytest.mark.parametrize(
+    ("digit", "drawn"),
+    [
+        (1, [[(0.36, 0.42), (0.58, 0.15), (0.58, 0.85)]]),
+        (1, [[(0.4, 0.3), (0.5, 0.15), (0.5, 0.85)], [(0.3, 0.85), (0.7, 0.85)]]),
+        (1, [[(0.5, 0.15), (0.5, 0.85)]]),
+        (7, [[(0.3, 0.15), (0.7, 0.15), (0.45, 0.85)], [(0.38, 0.5), (0.75, 0.5)]]),
+        (7, [SEVEN]),
+    ],
+)
+def test_the_stored_weights_read_both_ways_to_write_a_1_and_a_7(digit, drawn):
+    assert read(digits.picture_of(drawn).ravel(), *digits.stored_weights()).argmax() == digit
 
 
 @pytest.mark.parametrize("place", ["large", "small", "corner"])
@@ -116,6 +157,24 @@ def test_the_pad_reads_during_a_stroke_adds_strokes_up_and_clears(panels):
     assert press(pad, "Clear").startswith("Draw a digit")
     assert pad.drag((0.5, 0.1), (0.5, 40)).startswith("Read as 1")
     assert np.max(pad.live.binding.controls["strokes"].value) == 1
+
+
+def test_a_pen_beyond_the_edge_leaves_no_ink(panels):
+    drawing_pad(read, digits.stored_weights())
+    (pad,) = panels
+    pad.drag((0.8, 0.2), (1.2, 0.4), (1.3, 0.6), (1.1, 0.8), (0.9, 0.8), (0.5, 1.6), (-1, 2))
+    leaving, returning = pad.live.binding.controls["strokes"].value
+    assert leaving == pytest.approx(np.array([(0.8, 0.2), (1, 0.3)]), abs=0.005)
+    assert returning == pytest.approx(np.array([(1, 0.8), (0.9, 0.8), (0.8, 1)]), abs=0.005)
+
+
+def test_a_phone_shows_the_whole_pad_with_room_for_a_finger_and_legible_words(panels):
+    drawing_pad(read, digits.stored_weights())
+    figure, phone = panels[0].live.figure, 358  # The pixels between a phone's margins.
+    pad, _, answers = figure.axes
+    assert pad.get_position().width * phone > 220
+    points = answers.get_xticklabels()[0].get_fontsize()
+    assert points * phone / (72 * figure.get_figwidth()) > 11
 
 
 def test_examples_give_way_to_drawing_and_to_clear(panels):

@@ -10,10 +10,10 @@ from helpers.digits import READER
 from neuron_lessons.launcher import LESSONS
 from tools.refresh import scratch_lessons
 
-_NAME = "sturdy_weights"
+_NAME, _FILE = "final_weights", LESSONS / "data" / READER
 _SAVE = f"""
 halved = [each.astype(np.float16) for each in {_NAME}]
-np.savez({str(LESSONS / READER)!r}, **dict(zip(["w1", "b1", "w2", "b2"], halved, strict=True)))
+np.savez({str(_FILE)!r}, **dict(zip(["w1", "b1", "w2", "b2"], halved, strict=True)))
 """
 
 
@@ -23,7 +23,7 @@ def main() -> None:
     notebook.cells[last + 1 :] = [nbformat.v4.new_code_cell(_SAVE)]
     with scratch_lessons() as folder:
         NotebookClient(notebook).execute(cwd=folder)
-    print(f"{LESSONS / READER}: {(LESSONS / READER).stat().st_size:,} bytes")
+    print(f"{_FILE}: {_FILE.stat().st_size:,} bytes")
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ def main(source: Path) -> None:
     strokes, labels, writers = zip(*written(text), strict=True)
     pictures = 255 * np.array([digits.picture_of(each) for each in strokes])
     pictures = _GREY_STEP * np.round(pictures / _GREY_STEP)
-    target = LESSONS / digits.PEN_DIGITS
+    target = LESSONS / "data" / digits.PEN_DIGITS
     np.savez_compressed(
         target,
         pictures=pictures.astype(np.uint8),

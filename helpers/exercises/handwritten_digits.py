@@ -1,8 +1,5 @@
 """The exercises of chapter 10."""
 
-# The learner sees the solutions, whose functions must look like the chapter's: without types.
-# mypy: allow-untyped-defs
-
 from typing import Any
 
 import numpy as np
@@ -43,7 +40,7 @@ def _judge_nearest_example(function: Any) -> str:
 
 
 def _solve_nearest_example() -> Any:
-    def my_reader(pixels, x, y):
+    def my_reader(pixels: np.ndarray, x: np.ndarray, y: np.ndarray) -> int:
         distances = ((x - pixels) ** 2).sum(axis=1)
         return y[distances.argmin()]
 
@@ -79,7 +76,7 @@ def _judge_count_parameters(function: Any) -> str:
 
 
 def _solve_count_parameters() -> Any:
-    def my_count(inputs, hidden, classes):
+    def my_count(inputs: int, hidden: int, classes: int) -> int:
         return (inputs + 1) * hidden + (hidden + 1) * classes
 
     return my_count
@@ -113,7 +110,7 @@ def _judge_share_per_digit(function: Any) -> str:
 
 
 def _solve_share_per_digit() -> Any:
-    def my_shares(table):
+    def my_shares(table: np.ndarray) -> np.ndarray:
         return np.diag(table) / table.sum(axis=1)  # np.diag picks out the diagonal
 
     return my_shares
@@ -190,7 +187,7 @@ def _judge_worst_served(function: Any) -> str:
 
 
 def _solve_worst_served() -> Any:
-    def my_lowest(right, writers):
+    def my_lowest(right: np.ndarray, writers: np.ndarray) -> float:
         scores = []
         for writer in np.unique(writers):  # each writer's number, once
             scores.append(right[writers == writer].mean())
