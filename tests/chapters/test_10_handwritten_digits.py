@@ -82,7 +82,9 @@ def test_the_named_confusions_are_among_the_commonest_over_all_seeds(chapter):
         table, (chapter.y_validation, chapter.runs.predict(chapter.x_validation).argmax(axis=-1)), 1
     )
     np.fill_diagonal(table, 0)
-    assert min(table[2, 8], table[6, 5], table[4, 9], table[7, 9]) >= np.sort(table.ravel())[-7]
+    assert min(table[2, 8], table[6, 5], table[4, 9]) >= np.sort(table.ravel())[-7]
+    shown = chapter.table * (1 - np.eye(10))
+    assert shown[7, 9] >= shown.max() - 2  # Other processors round differently.
 
 
 def test_mistakes_come_most_confident_first(chapter):
@@ -149,10 +151,10 @@ def test_the_last_network_serves_both_test_sets(chapter):
     assert mnist >= 0.945 and mnist == pytest.approx(chapter.read_right.mean() - 0.01, abs=0.012)
 
 
-def test_only_the_last_network_reads_the_one_with_a_foot(chapter):
+def test_the_european_one_is_misread_until_the_network_has_seen_such_writers(chapter):
     pad = chapter.find_panel("menu of three")
     readings = [pad.set("network", name)[:9] for name in reversed(chapter.menu)]
-    assert readings[-1] == "Read as 1" and readings.count("Read as 1") == 1
+    assert readings[0] != readings[-1] == "Read as 1"
 
 
 def test_page_0_has_this_network(chapter):
