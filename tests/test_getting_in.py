@@ -153,9 +153,9 @@ def test_an_editable_install_does_not_depend_on_the_code_page(tmp_path, name):
     shutil.unpack_archive(wheel, site, "zip")
     (path_file,) = site.glob("*.pth")
     assert path_file.read_bytes().isascii()
-    # With -I and -S, the course that is installed here stays out of sight.
+    # With -I, -S and `site` first on the path, the course that is installed here stays unseen.
     code = "import site, sys; sys.path += sys.argv[1:]; site.addsitedir('site'); import helpers"
-    command = [sys.executable, "-I", "-S", "-c", code, sysconfig.get_path("purelib")]
+    command = [sys.executable, "-I", "-S", "-c", code, site, sysconfig.get_path("purelib")]
     assert subprocess.check_output(command, cwd=tmp_path, text=True) == "found\n"
 
 
