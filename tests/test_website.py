@@ -170,7 +170,7 @@ def test_a_chapter_loses_jupyters_sentences_and_covers_only_a_predicted_result(t
         figure(**{PANEL_MARK: True}),
     ]
     nbformat.write(v4.new_notebook(cells=cells), path := tmp_path / "a.ipynb")
-    still = {"cell": cells[3].id, "kind": "still", "why": "of this"}
+    still = {"name": "a-1", "cell": cells[3].id, "kind": "still", "why": "of this"}
     question, result, later = chapters.for_the_site(path, [still], tmp_path).cells
     assert question.source.startswith("[**Predict.**]")
     assert (result.metadata.tags, later.metadata.tags) == (["result"], [])

@@ -95,8 +95,8 @@ class Exercise:
         page = ""
         if self.solve:
             page = _folded("Solution", f"<pre>{html.escape(self._solution)}</pre>")
-        for number, hint in reversed(list(enumerate(self.hints if hints else (), 1))):
-            title = f"Hint {number} of {len(self.hints)}"
+        for place, hint in reversed(list(enumerate(self.hints if hints else (), 1))):
+            title = f"Hint {place} of {len(self.hints)}"
             page = _folded(title, f"<div>{html.escape(hint)}</div>{page}")
         return page
 

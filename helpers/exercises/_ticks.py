@@ -48,7 +48,7 @@ def my_progress() -> Ticks:
         if chapter == register.OTHERS:
             title, labels = "Others", [html.escape(register.printable(name)) for name in names]
         else:
-            title = f'<a href="{chapter}">Chapter {register.heading(chapter)}</a>'
+            title = f'<a href="{chapter}">{register.title(chapter)}</a>'
             labels = [f"{number}." for number in range(1, len(names) + 1)]
         cells = [title]
         for label, passed in zip(labels, map(mine.passed.get, names), strict=True):

@@ -3,13 +3,22 @@
 from collections.abc import Iterator
 from functools import cache
 from html.parser import HTMLParser
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import Error, Page
 
-from tools.website import SITE, check_lab, check_mishaps, check_panels
+from tools.website import (
+    SITE,
+    check_exercises,
+    check_lab,
+    check_mishaps,
+    check_pages,
+    check_panels,
+    webkit,
+)
 from tools.website.visit import DESKTOP, PHONE, chromium, served
 
 _PATIENCE_MS = 60_000
@@ -75,6 +84,7 @@ def _page_faults(page: Page) -> Iterator[str]:
         yield from (f"{name} {fault}" for fault in found)
         if panel.evaluate(_HAS_A_NAMELESS_CONTROL):
             yield f"{name} has a control without a name"
+    yield from check_exercises.faults(page)
     for size, colours in [(PHONE, "dark"), (DESKTOP, "light")]:
         page.set_viewport_size(size)
         page.evaluate("colours => document.documentElement.dataset.theme = colours", colours)
@@ -111,11 +121,12 @@ def faults() -> list[str]:
         page.goto(f"{address}search.html?q=sigmoid")
         page.locator("#search-results a[href*=glossary]").first.wait_for()
         context.close()
-        for tour in (*check_lab.TOURS, *check_mishaps.TOURS):
+        tours = check_lab.TOURS, check_mishaps.TOURS, check_exercises.TOURS, check_pages.TOURS
+        for tour in chain(*tours):
             with browser.new_context(viewport=DESKTOP, base_url=address, has_touch=True) as context:
                 context.set_default_timeout(_PATIENCE_MS)
                 try:
                     found += (f"{tour.__name__}: {fault}" for fault in tour(context.new_page()))
                 except Error as error:
                     found.append(f"{tour.__name__}: {error.message}")
-    return found
+    return found + webkit.faults()

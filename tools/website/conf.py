@@ -21,6 +21,8 @@ katex_prerender = True
 katex_css_path = "katex/katex.min.css"
 katex.KATEX_DEFAULT_OPTIONS["throwOnError"] = True
 katex.STARTUP_TIMEOUT = katex.RENDER_TIMEOUT = 60
+# Its start for Windows waits until Node listens. The one for Unix fails on a busy machine.
+katex.KaTeXServer.start_server_process = katex.KaTeXServer.start_network_socket
 
 html_theme = "sphinx_book_theme"
 html_theme_options = {
@@ -32,8 +34,9 @@ html_theme_options = {
 }
 html_context = {"default_mode": "auto"}
 html_copy_source = html_use_index = False
-html_css_files = ["panel.css", "site.css"]
-html_js_files = [(name, {"type": "module"}) for name in ("panels.js", "predict.js")]
+html_css_files = ["panel.css", "site.css", "live.css"]
+_SCRIPTS = ["panels.js", "predict.js", "exercises.js", "printing.js"]
+html_js_files = [(name, {"type": "module"}) for name in _SCRIPTS]
 
 
 def _follow_links(_: Any, __: str, source: list[str]) -> None:

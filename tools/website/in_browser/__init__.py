@@ -9,6 +9,7 @@ SHIPPED = [
     "helpers._saving",
     "helpers.data",
     "helpers.drawing",
+    "helpers.exercises._judging",
     "helpers.formula",
     "helpers.lab",
     "helpers.planes",

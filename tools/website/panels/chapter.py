@@ -27,6 +27,7 @@ from tools.refresh import scratch_lessons
 from tools.website.markup import NO_MODEL
 from tools.website.panels import labs, porting, recording
 from tools.website.panels.controls import NotLive, control_of
+from tools.website.panels.exercises import Collector
 from tools.website.panels.pieces import pieces_of
 from tools.website.panels.trials import settings_of, trial_at
 
@@ -43,7 +44,7 @@ class Shown:
     variables: list[str] = field(default_factory=list)
 
 
-def run(path: Path) -> dict[str, list[Shown]]:
+def run(path: Path, exercises: Collector) -> dict[str, list[Shown]]:
     """The panels of each cell, by the cell's id."""
     shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     found: dict[str, list[Shown]] = {}
@@ -71,6 +72,8 @@ def run(path: Path) -> dict[str, list[Shown]]:
                 result.raise_error()
             if "jupyter-only" in cell.metadata.get("tags", ()):
                 del found[cell.id]
+            else:
+                exercises.after(cell, shell.user_ns)
     return found
 
 
@@ -134,12 +137,13 @@ def _write(shown: Shown, name: str, folder: Path) -> dict[str, Any]:
 
 def write_panels(path: Path, folder: Path) -> None:
     """A panel is named after its cell's id, which stays the same when other cells come or go."""
-    panels = []
+    panels, exercises = [], Collector()
     with scratch_lessons() as lessons, chdir(lessons):
-        for cell, of_the_cell in run(path).items():
+        for cell, of_the_cell in run(path, exercises).items():
             for number, shown in enumerate(of_the_cell, 1):
                 name = f"{path.stem}-{cell}" if number == 1 else f"{path.stem}-{cell}-{number}"
                 panels.append(_write(shown, name, folder) | {"cell": cell})
+        exercises.write(folder)
     trials = {panel["name"]: panel.pop("trials", []) for panel in panels}
     (folder / "trials.json").write_text(json.dumps(trials))
     (folder / "panels.json").write_text(json.dumps(panels))

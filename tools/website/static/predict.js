@@ -1,4 +1,5 @@
 // A result stays covered until the reader opens the Predict's answer, scrolls past it, or asks.
+// A panel's controls stay in sight, since the question may name them. Using one lifts the cover.
 
 import {make} from "./controls.js";
 
@@ -11,21 +12,21 @@ for (const mark of marks) {
 }
 
 for (const {question, answer, covered} of predictions) {
-    const covers = covered.map(output => {
-        const cover = make("button", {type: "button", className: "neuron-cover"},
-            make("span", {}, "Make your prediction, then click to see"));
-        for (const part of output.children) part.inert = true;
-        output.classList.add("neuron-covered");
-        return output.appendChild(cover);
-    });
-    const uncover = () => {
-        covers.forEach(cover => cover.remove());
-        for (const output of covered) {
-            output.classList.remove("neuron-covered");
-            for (const part of output.children) part.inert = false;
+    const uncover = () => covered.forEach(output => {
+        const cover = output.querySelector(".neuron-cover");
+        if (cover && cover === document.activeElement) {
+            output.tabIndex = -1;
+            output.focus({preventScroll: true});
         }
-    };
-    for (const cover of covers) cover.onclick = uncover;
+        cover?.remove();
+        output.classList.remove("neuron-covered");
+    });
+    for (const output of covered) {
+        output.prepend(make("button", {type: "button", className: "neuron-cover"},
+            make("span", {}, "Make your prediction, then click to see")));
+        output.classList.add("neuron-covered");
+        for (const type of ["click", "input"]) output.addEventListener(type, uncover, {once: true});
+    }
     answer?.addEventListener("toggle", uncover);
     // The root reaches far below the window, so this reports even a jump past the question.
     new IntersectionObserver(entries => entries.at(-1).isIntersecting || uncover(),
