@@ -45,6 +45,15 @@ def add_katex(downloads: Path, folder: Path) -> None:
         shutil.copy(file, folder)
 
 
+def zip_lessons(target: Path) -> None:
+    """Our own modules, with no __init__.py above them, since that may import ipywidgets."""
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in SHIPPED:
+            path = ROOT.joinpath(*name.split("."))
+            for file in sorted(path.glob("*.py")) or [path.with_suffix(".py")]:
+                archive.write(file, file.relative_to(ROOT))
+
+
 def add_python(downloads: Path, folder: Path) -> None:
     """Pyodide, and the archives that worker.js unpacks into it."""
     folder.mkdir(parents=True)
@@ -52,11 +61,7 @@ def add_python(downloads: Path, folder: Path) -> None:
     pyodide = downloads / "node_modules" / "pyodide"
     for file in [pyodide / name for name in [*_PYODIDE, "pyodide-lock.json"]] + wheels:
         shutil.copy(file, folder)
-    with zipfile.ZipFile(folder / "lessons.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        for name in SHIPPED:  # With no __init__.py above them, which may import ipywidgets.
-            path = ROOT.joinpath(*name.split("."))
-            for file in sorted(path.glob("*.py")) or [path.with_suffix(".py")]:
-                archive.write(file, file.relative_to(ROOT))
+    zip_lessons(folder / "lessons.zip")
     archives = [wheel.name for wheel in wheels] + ["lessons.zip"]
     # For the progress bar. A worker cannot watch the scripts arrive, so they do not count.
     size = sum(file.stat().st_size for file in folder.iterdir() if file.suffix != ".mjs")

@@ -73,9 +73,9 @@ def _keyword(name: str, text: str) -> Any:
 
 
 def _value(text: str) -> Any:
-    for kind in (int, float):
-        with suppress(ValueError):
-            return kind(text)
+    with suppress(ValueError):
+        number = float(text)
+        return int(number) if number.is_integer() else number
     return {"true": True, "false": False}.get(text.lower(), text)
 
 
