@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from matplotlib.dates import date2num
 
 from helpers.tables import grid, parse_table, read_xy, sheet_names
-from tests.table_tools import points, workbook
+from tests.table_tools import points, table, workbook
 
 CLEAN = "time,height\n1.5,1234.5\n2.25,-3.5\n3,20000\n"
 BODY = CLEAN.split("\n", 1)[1]
@@ -116,7 +116,7 @@ def test_columns_go_by_name_or_position():
 
 def test_names_with_units_or_numbers():
     assert parse_table("time (s) height (m)\n1 2\n3 4").columns == ["time (s)", "height (m)"]
-    assert parse_table("depth,2020\n1,2\n3,4").columns == ["depth", "2020"]
+    assert parse_table("depth,2020\n1,2\n3,4", header=True).columns == ["depth", "2020"]
 
 
 def test_the_account_names_each_kind_of_skipped_row():
@@ -125,7 +125,7 @@ def test_the_account_names_each_kind_of_skipped_row():
     assert points(result) == [(3, 4), (6, -999), (7, 8)]
     for part in [
         "Read 3 of 8 rows",
-        "Skipped line 1, above",
+        "Skipped 1 line of other text above",
         "'x': line 3 (about 1 | 1)",
         "2 rows with no usable value for 'y': line 4 (2 | ***), line 6",
         "too many or too few cells: line 7",
@@ -278,8 +278,15 @@ FINITE = st.floats(allow_nan=False, allow_infinity=False)
 def test_any_numbers_come_back_exactly(pairs, style):
     separator, decimal = style
     lines = [f"x{separator}y", *(f"{x}{separator}{y}".replace(".", decimal) for x, y in pairs)]
-    real = np.ravel(pairs).tolist()
-    assert points(pick("\n".join(lines), decimal=decimal, real=real)) == pairs
+    # Any numbers may look like markers, totals or dates, and these options say that they are none.
+    settled = {"real": np.ravel(pairs).tolist(), "totals": "keep", "dates": "none"}
+    assert points(pick("\n".join(lines), decimal=decimal, **settled)) == pairs
+
+
+@pytest.mark.parametrize("xs", [[0, 0, 0, 0], [0, 1, 2, 3], [0, 1, 0, 1]])
+def test_a_value_that_comes_again_is_no_sum_of_itself_and_next_to_nothing(xs):
+    pairs = list(zip(xs, [0, 1, 1.5e-51, 1], strict=True))
+    assert points(pick(table(*zip(*pairs, strict=True)))) == pairs
 
 
 def test_keras_is_not_imported():

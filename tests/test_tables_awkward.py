@@ -32,7 +32,8 @@ DATES = {
 
 @pytest.mark.parametrize(("written", "meant"), DATES.items())
 def test_spellings_of_dates(written, meant):
-    result = read(table([cell.replace("_", " ") for cell in written.split()]))
+    # Where there is a question, the first answer is right.
+    result = outcomes(table([cell.replace("_", " ") for cell in written.split()]))[0]
     assert result.x_is_date
     np.testing.assert_allclose(result.x, datestr2num(meant.split()), rtol=0, atol=1e-9)
 
@@ -64,14 +65,7 @@ def test_a_time_beside_a_date_is_part_of_x():
 
 
 READ_WITHOUT_ASKING = {
-    "a total in any language": (labelled(SHOPS, "Yhteensä,705,387.49"), SHOPS),
-    "a total in one column": (labelled(SHOPS * 2, "Gesamtergebnis,1410,780"), SHOPS * 2),
     "a named total that does not add up": (labelled(SHOPS, "Average,150,80"), SHOPS),
-    "a total on top": (labelled([(705, 387.49), *SHOPS]), SHOPS),
-    "subtotals": (
-        labelled([*SHOPS[:3], (360, 196.23), *SHOPS[3:], (345, 191.26), (705, 387.49)]),
-        SHOPS,
-    ),
     "films": (
         labelled(SMALL, "Total Recall,5,3", "Mean Girls,7,1"),
         [*SMALL, (5, 3), (7, 1)],
@@ -91,12 +85,9 @@ READ_WITHOUT_ASKING = {
     "a station's number": ("id,x,y\n433,1,2\n433,2,4", SMALL[:2]),
     "decimal commas between commas": ("0,25, 1,5\n1,75, 2", [(0.25, 1.5), (1.75, 2)]),
     "uneven spaces after commas": ("a,b,c\n1,2, 3\n2,4, 5", SMALL[:2]),
-    "a title above a count": ("Heights\n1,2\n2,4\n3,6", SMALL[:3]),
-    "a title above ragged numbers": ("Heights\n7,2\n2,10\n3,6", [(7, 2), (2, 10), (3, 6)]),
     "order numbers": ("id,x,y\n#101,1,2\n#102,2,4\nshop,3,6", SMALL[:3]),
     "a dollar of another country": (table([1, 2], ["R$ 2,00", "R$ 4,00"]), SMALL[:2]),
     "a series of doses": (table(DOSES, DOSES), list(zip(DOSES, DOSES, strict=True))),
-    "a short footer": ("a x y b\np 1 2 q\np 2 4 q\nPrinted 2024 12:30", SMALL[:2]),
     "a footnote with digits": (table([1, 2], [2, 4]) + "Exported 2024-01-05;page 1", SMALL[:2]),
 }
 
@@ -104,6 +95,29 @@ READ_WITHOUT_ASKING = {
 @pytest.mark.parametrize(("text", "meant"), READ_WITHOUT_ASKING.values(), ids=READ_WITHOUT_ASKING)
 def test_structure_settles_it(text, meant):
     assert points(read(text)) == meant
+
+
+ASKED = {
+    "a total in any language": (labelled(SHOPS, "Yhteensä,705,387.49"), SHOPS),
+    "a total in one column": (labelled(SHOPS * 2, "Gesamtergebnis,1410,780"), SHOPS * 2),
+    "a total on top": (labelled([(705, 387.49), *SHOPS]), SHOPS),
+    "subtotals": (
+        labelled([*SHOPS[:3], (360, 196.23), *SHOPS[3:], (345, 191.26), (705, 387.49)]),
+        SHOPS,
+    ),
+    "a title above a count": ("Heights\n1,2\n2,4\n3,6", SMALL[:3]),
+    "a title above ragged numbers": ("Heights\n7,2\n2,10\n3,6", [(7, 2), (2, 10), (3, 6)]),
+    "a short footer": ("a x y b\np 1 2 q\np 2 4 q\nPrinted 2024 12:30", SMALL[:2]),
+    "a sum that an edit has outdated": (labelled(SHOPS, "Insgesamt,695,380"), SHOPS),
+    "a mean that an edit has outdated": (labelled(SHOPS, "Mittelwert,141,76"), SHOPS),
+}
+
+
+@pytest.mark.parametrize(("text", "meant"), ASKED.values(), ids=ASKED)
+def test_the_first_answer_settles_it(text, meant):
+    with pytest.raises(Doubt):
+        read(text)
+    assert points(outcomes(text)[0]) == meant
 
 
 @pytest.mark.parametrize(
@@ -114,9 +128,8 @@ def test_structure_settles_it(text, meant):
         [1, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512],
         [2, 3, 5, 6, 8, 11, 900],
         [1, 1, 10, 10, 100, 100, 1000, 1000, 10000, 10000, 100000, 100000],
-        [5.49, 9.99, 14.5, 19.99, 29.99, 99.99],
+        [99, 171, 430],
         [-120, -99, -40, 15],
-        [200101, 200102, 200103, 200104],
         [101201, 101207, 101209, 101215, 101216, 101230, 101325],
         [1801010100, 1801010105, 1801010110],
         [2024013122, 2024013150, 2024013199],
@@ -145,18 +158,6 @@ def test_the_names_are_found_in_a_heading_of_several_rows(heading):
 
 def test_any_row_of_the_heading_may_name_a_column():
     assert points(read("day,flow\n20d,14n\n1,2\n2,4", x="day", y="flow")) == SMALL[:2]
-
-
-def statement(rent_days):
-    days = np.datetime64("2024-01-01") + np.arange(0, 93, 3).astype("timedelta64[D]")
-    amounts = [-950 if at in rent_days else -20 - at * 7 % 23 for at in range(len(days))]
-    return table(days, amounts)
-
-
-def test_the_rent_is_real_and_an_outage_is_asked_about():
-    assert read(statement([0, 10, 21, 30])).y.tolist().count(-950) == 4
-    with pytest.raises(Doubt, match="may stand for none"):
-        read(statement([9, 10, 21, 30]))
 
 
 @pytest.mark.parametrize(

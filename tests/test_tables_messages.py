@@ -66,6 +66,17 @@ QUESTIONS = [
     (table([202351, 202352, 202401, 202402]), "may be a time, a week", [[0, 1, 2, 3]]),
     (table(["30.01", "31.01", "01.02"]), "a week or a day", [[0, 1, 2]]),
     ("x,y\n1,5,2,5\n3,6,4,5", "names 2 columns, but the rows have 4", [[5, 6]]),
+    ("depth,2020\n1,2\n3,4", "Line 1 .* may hold column names or data", [[2, 4], [2, 4]]),
+    (
+        "day,time,y\n1970-01-02,6:00,1\n1970-01-02,,2\n1970-01-02,8:00,3",
+        "'1970-01-02' on line 3, in column 'day', has no time",
+        [[1, 2, 3], [1, 3]],
+    ),
+    (
+        "land,year,y\nA,1,5\nA,2,6\nB,1,7\nB,2,9",
+        "'year' starts again for each of 2 labels in 'land'",
+        [[5, 6], [7, 9], [5, 6, 7, 9]],
+    ),
     ("Wert\n0,5\n1,25\n2,5", "only one column, 'Wert'", [[5, 25, 5]]),
 ]
 
@@ -81,10 +92,12 @@ WRONG_CHOICES = [
     ("day,v\n2024-01-05,1\n2024-01-06,2", {"x": "v", "y": "day"}, 1),
     ("day,v\n2024-01-05,20000101\n2024-01-06,20000102", {}, 1),
     ("id,v\n20000101,1\n20000102,2", {"x": "v", "y": "id"}, 2),
+    ("t 1,v 1,t 2,v 2\n0,5,0,7\n1,6,3,9", {"y": "v 2"}, 2),
+    ("n,x,y\nA,1,1\nB,2,2", {"only": {"n": "C"}}, 1),
 ]
 
 
-@pytest.mark.parametrize(("content", "options", "count"), WRONG_CHOICES, ids=range(3))
+@pytest.mark.parametrize(("content", "options", "count"), WRONG_CHOICES, ids=range(5))
 def test_each_way_out_of_a_wrong_choice_works(content, options, count):
     with pytest.raises(Doubt):
         read(content, **options)
@@ -97,21 +110,21 @@ PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
 
 # Content, options, the message, and each way to follow it: other content, or other options.
 REFUSALS = [
-    ("", {}, "needs two columns of numbers or dates.*It has no rows", [GOOD]),
-    ("y\n1\n2", {}, "side by side. Line 2 fills only one column", [GOOD]),
-    ("day,y\nMonday,1\nTuesday,2", {}, "line 2, column 'day' holds 'Monday'", [GOOD]),
-    ("x,y\n1,\n2,", {}, "line 2, column 'y' holds nothing", [GOOD]),
-    ("Title,\n\nx,y", {}, "It has no rows", ["Title\n\n" + GOOD]),
-    ("x,y\n1,1\n2,a\n3,b", {"y": "z"}, r"not just \['x'\].*'a' on line 3, in column 'y'", [GOOD]),
-    ("x,y,z\n1,1,\n2,2,", {"y": "z"}, r"'z' holds too few.*it is empty.*'y'\]", [{"y": "y"}]),
+    ("", {}, "Found no table.*rows of two columns", [GOOD]),
+    ("y\n1\n2", {}, "two columns, side by side", [GOOD]),
+    ("day,y\nMonday,1\nTuesday,2", {}, "too few numbers in 'day' .text: 'Monday'", [GOOD]),
+    ("x,y\n1,\n2,", {}, "too few numbers in 'y' .empty", [GOOD]),
+    ("Title,\n\nx,y", {}, "need two columns of numbers", ["Title\n\n" + GOOD]),
+    ("x,y\n1,1\n2,a\n3,b", {}, r"has \['x'\].*'y' .text: '1', 'a', 'b'", [GOOD]),
+    ("x,y,z\n1,1,\n2,2,", {"y": "z"}, r"'y'\], and too few numbers in 'z' .empty", [{"y": "y"}]),
     (
         "n,x,y\nA,1,1\nB,2,2",
         {"x": "n"},
-        r"'A' on line 2.*from \['x', 'y'\]",
+        r"has \['x', 'y'\].*'n' .text: 'A', 'B'",
         [{"x": "x"}, {"x": 1}],
     ),
     (GOOD, {"y": "z"}, "'z' is not in the table.*by position", [{"y": "y"}, {"y": 1}]),
-    (GOOD, {"missing": [1, 2]}, "No row has both 'x' and 'y'.*value for 'x': line 2", [{}]),
+    (GOOD, {"missing": [1, 2]}, "No row has 'x' and 'y' together.*value for 'x': line 2", [{}]),
     ('x,y,n\n1,1,"a\n2,2,b', {}, "Line 2 opens a quote.*Remove", ["x,y,n\n1,1,a\n2,2,b"]),
     (GOOD + '\n"' + "a" * 140_000, {}, "far too long.*quote", [GOOD + "\na"]),
     (PICTURE, {}, "neither text nor a workbook.*CSV or xlsx", [GOOD.encode(), BOOK]),
@@ -128,7 +141,10 @@ REFUSALS = [
     (GOOD, {"real": "-"}, "real= .* -999, or a list", [{"real": -999}, {"real": [0]}]),
     ("\n" * 4 + GOOD, {"lines": 2}, r"like \(5, 40\), not 2", [{"lines": (5, 40)}]),
     (GOOD, {"totals": True}, "totals= takes one of .'skip', 'keep'", [{"totals": "keep"}]),
-    (series(["990K", "1.2M"]), {}, "'990K' on line 2, in column 'y'.*in one unit", [GOOD]),
+    (series(["990K", "1.2M"]), {}, "too few numbers in 'y' .text: '990K', '1.2M'", [GOOD]),
+    (b"<html><body>\xff\xff\n1,2\n3,4", {}, "export the table as CSV", [GOOD]),
+    (GOOD, {"only": "Peru"}, "only= takes a label, as {'day': 'Mon'}", [{"only": {}}]),
+    (GOOD, {"leave_out": "Peru"}, "leave_out= takes the number of a line", [{"leave_out": 9}]),
     (
         "x,y\n1,0,1,0\n2,0,2,0",
         {},
@@ -180,6 +196,11 @@ def test_each_separator_that_a_message_lists_is_accepted(separator):
 
 # Refusals that reading cannot raise: the call, the message, and the call with the cause mended.
 MISUSES = [
+    (
+        lambda _: tables.parse_table(GOOD).select(["x", "X"]),
+        "each only once",
+        lambda _: tables.parse_table(GOOD).select(["x"]),
+    ),
     (
         lambda folder: read_table(folder / "höhe.csv"),
         "Cannot open .*höhe.csv: No such file",

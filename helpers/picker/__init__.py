@@ -12,7 +12,7 @@ from typing import Any
 import ipywidgets
 
 from helpers import plots
-from helpers.picker.choices import Choices, options_text, parse_options
+from helpers.picker.choices import Choices, parse_options
 from helpers.picker.views import STYLE, draw_data, rows_html
 from helpers.sliders.live import Live
 from helpers.tables import (
@@ -25,6 +25,7 @@ from helpers.tables import (
     read_bytes,
     sheet_names,
 )
+from helpers.tables.options import options_text
 
 __all__ = ["Picker", "draw_data"]
 

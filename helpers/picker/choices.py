@@ -96,7 +96,3 @@ def parse_options(text: str) -> dict[str, Any]:
     raise ValueError(
         f'Write options like this: decimal=",", missing=-999. Their names are {", ".join(OPTIONS)}.'
     )
-
-
-def options_text(options: dict[str, Any]) -> str:
-    return ", ".join(f"{name}={value!r}" for name, value in options.items())

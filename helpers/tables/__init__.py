@@ -1,15 +1,15 @@
-"""Read two columns of a learner's own table, and say what was read and what was skipped."""
+"""Read columns of a learner's own table, and say what was read and what was skipped."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from helpers.tables import cells, grid
+from helpers.tables import grid
 from helpers.tables.grid import sheet_names
-from helpers.tables.layout import find_layout, why_no_table
+from helpers.tables.layout import find_layout
 from helpers.tables.options import COLUMN_OPTIONS, OPTIONS, TABLE_OPTIONS, Doubt, check_choice
-from helpers.tables.result import XY
+from helpers.tables.result import XY, Columns
 from helpers.tables.table import Choice, Table
 
 __all__ = [
@@ -17,10 +17,12 @@ __all__ = [
     "OPTIONS",
     "TABLE_OPTIONS",
     "XY",
+    "Columns",
     "Doubt",
     "Table",
     "parse_table",
     "read_bytes",
+    "read_columns",
     "read_table",
     "read_xy",
     "sheet_names",
@@ -44,35 +46,26 @@ def parse_table(
     """
     check_choice("separator", separator, tuple(grid.SEPARATORS))
     check_choice("header", header, (True, False))
-    match lines:
-        case None:
-            span = range(1, grid.MAX_LINES + 1)
+    match (1, grid.MAX_LINES) if lines is None else lines:
         case (int(first), int(last)) if 1 <= first <= last:
             span = range(first, last + 1)
         case _:
             raise ValueError(f"lines= takes a first and a last line, like (5, 40), not {lines!r}.")
     grid.check_size(len(content), grid.MAX_BYTES, "bytes")
-    if isinstance(content, str):
-        grids = iter([grid.text_grid(content, separator, span)])
-    elif bytes(content[:4]) in grid.WORKBOOK_SIGNATURES:
-        grids = grid.sheet_grids(bytes(content), sheet, span)
+    content = content if isinstance(content, str) else bytes(content)
+    if isinstance(content, bytes) and content[:4] in grid.WORKBOOK_SIGNATURES:
+        grids = grid.sheet_grids(content, name, sheet, span)
     else:
-        text, encoding = grid.decode(bytes(content), encoding)
-        decoded = grid.text_grid(text, separator, span)
-        if "\ufffd" in text or not (text.isascii() or encoding.lower().startswith("utf")):
-            decoded.notes.append(f"The encoding is {encoding}; if names look wrong, set encoding=.")
-        grids = iter([decoded])
-    problem = [f"Found no table in {name}: it needs two columns of numbers or dates, side by side."]
+        grids = iter([grid.text_grid(content, name, separator, encoding, span)])
+    tables = []
     for candidate in grids:
-        if layout := find_layout(candidate, header) or find_layout(_bare(candidate), header):
-            return Table(name, candidate, layout)
-        problem.append(why_no_table(candidate))
-    raise ValueError(" ".join(problem[:2]))
-
-
-def _bare(source: grid.Grid) -> grid.Grid:
-    """The grid's top without units in its cells, for a table that shows only then."""
-    return replace(source, rows=[tuple(map(cells.bare, row)) for row in source.rows[:400]])
+        if layout := find_layout(candidate, header):
+            tables.append(Table(candidate, *layout))
+            if len(tables[-1].columns) > 1:  # A sheet of notes may come before the data.
+                return tables[-1]
+    if not tables:
+        raise ValueError(f"Found no table in {name}: it needs rows of two columns, side by side.")
+    return max(tables, key=lambda table: len(table.lines))
 
 
 def read_bytes(path: str | PathLike[str]) -> bytes:
@@ -92,5 +85,13 @@ def read_table(path: str | PathLike[str], **options: Any) -> Table:
 
 def read_xy(path: str | PathLike[str], x: Choice = None, y: Choice = None, **options: Any) -> XY:
     """Two columns of a file: `read_table`, then `Table.pick`."""
-    for_columns = {name: options.pop(name) for name in COLUMN_OPTIONS if name in options}
-    return read_table(path, **options).pick(x, y, **for_columns)
+    for_table = {name: options.pop(name) for name in TABLE_OPTIONS if name in options}
+    return read_table(path, **for_table).pick(x, y, **options)
+
+
+def read_columns(
+    path: str | PathLike[str], names: Sequence[str] | None = None, **options: Any
+) -> Columns:
+    """Any columns of a file, numbers or text: `read_table`, then `Table.select`."""
+    for_table = {name: options.pop(name) for name in TABLE_OPTIONS if name in options}
+    return read_table(path, **for_table).select(names, **options)

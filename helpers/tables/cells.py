@@ -5,11 +5,11 @@ A cell has a reading for each convention that fits it: 1,234 has one for each de
 """
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 
-from helpers.tables.dates import Cell, Readings, clock_readings, date_readings, year_span_readings
-
-DECIMAL_MARKS = (".", ",")
+from helpers.tables import dates
+from helpers.tables.dates import LONGEST_VALUE, Cell, Readings
 
 _GAP = re.compile(r"[\W_]*|n\.?/?a\.?|nan|null|none|missing|[+-]?inf(inity)?|#[A-Z/0]+[!?]?", re.I)
 _PLAIN_NUMBER = re.compile(r"[+-]?(?:\d+(?:([.,])\d+)?|([.,])\d+)(?:[eE][+-]?\d+)?")
@@ -28,14 +28,15 @@ _NUMBER = {
 _WRAPPED = re.compile(
     r"(\D{0,8}?)([-+−–]? *[.,]?\d(?:[\d.,'’\s]*\d)?(?:[eE][+-]?\d+)?%?)(\[\d+\]|\D{0,12})"
 )
-_LONGEST_VALUE = 80  # Longer cells are prose; this also bounds the patterns' work.
+NO_LABEL = re.compile(r"[?.]?|#?n/?a|nan|null", re.I)  # Among words, "none" and "-" may be labels.
+DATE_OR_VERSION = re.compile(r"\d+\.(\d\d?|(1[6-9]|2[01])\d\d)|\d+(\.\d+){2,}")
 
 
 def number_readings(cell: Cell) -> Readings:
     """The cell's value for each decimal mark that fits it."""
     if not isinstance(cell, str):
         return {".": cell, ",": cell}
-    if len(cell) > _LONGEST_VALUE:
+    if len(cell) > LONGEST_VALUE:
         return {}
     if plain := _PLAIN_NUMBER.fullmatch(cell):  # Nearly every cell, so it is kept quick.
         value, mark = float(cell.replace(",", ".")), plain[1] or plain[2]
@@ -46,6 +47,10 @@ def number_readings(cell: Cell) -> Readings:
         return {mark: value, "." if mark == "," else ",": float(cell.replace(mark, ""))}
     text, is_money = _CURRENCY.subn("", cell.translate(_SPELLINGS), count=1)
     text = _PADDING.sub("", text)
+    text = re.sub(r"(?<=\d),--?$", ",0", text)  # A price without cents: 12,-
+    text = re.sub(
+        r"(?<=\d)\.--?$|^(\d+)\.$", r"\1", text
+    )  # Neither 12.- nor the rank 3. has a mark.
     if is_money and text == "-":  # How accounting formats write zero.
         text = "0"
     elif text.startswith("(") and text.endswith(")"):
@@ -63,9 +68,14 @@ def number_readings(cell: Cell) -> Readings:
     return readings
 
 
+def marks_of(numbers: Iterable[Cell]) -> set[str]:
+    """The decimal marks that some of the cells need."""
+    return {min(marks) for marks in map(number_readings, numbers) if len(marks) == 1}
+
+
 def bare(cell: Cell) -> Cell:
     """The number in "3 kg", "70.5*" or "CHF 2.50". Other cells stay, such as the name "Run 3"."""
-    match = _WRAPPED.fullmatch(str(cell)[:_LONGEST_VALUE])
+    match = _WRAPPED.fullmatch(str(cell)[:LONGEST_VALUE])
     if not match or is_value(cell) or not number_readings(number := match[2].strip()):
         return cell
     is_name = number.lstrip("-.").isdigit() and re.search(r"[^\W\d]|#", match[1])
@@ -81,9 +91,7 @@ def cell_text(cell: Cell) -> str:
 
 
 def is_value(cell: Cell) -> bool:
-    if not isinstance(cell, str) or _PLAIN_NUMBER.fullmatch(cell):
-        return True
-    readers = number_readings, date_readings, clock_readings, year_span_readings
+    readers = number_readings, dates.date_readings, dates.clock_readings, dates.year_span_readings
     return any(read(cell) for read in readers)
 
 
@@ -91,8 +99,15 @@ def is_gap(cell: Cell) -> bool:
     return isinstance(cell, str) and _GAP.fullmatch(cell) is not None
 
 
-def is_word(cell: Cell) -> bool:
-    return not is_gap(cell) and not is_value(cell)
+def sort_of(cell: Cell) -> str:
+    """Which sort of value the cell has, or "" for none."""
+    if is_value(cell):
+        return "number" if number_readings(cell) else "date or time"
+    return "wrapped number" if number_inside(cell) else ""
+
+
+def is_name(cell: Cell) -> bool:
+    return any(map(str.isalpha, str(cell))) and not is_gap(cell) and not sort_of(cell)
 
 
 def has_digits(cell: str) -> bool:

@@ -1,194 +1,177 @@
-"""One column: whether it holds numbers, dates or times, and by which convention."""
+"""One column: whether it holds numbers, dates, times or text, and by which convention."""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, partial
+from copy import copy
+from functools import partial
+from itertools import islice, pairwise
 
 import numpy as np
 
 from helpers.tables import cells, dates
-from helpers.tables.dates import Cell, Readings
-from helpers.tables.grid import sample
-from helpers.tables.options import Doubt, Options
-from helpers.tables.result import show_value
+from helpers.tables.dates import DATE_ORDERS, DECIMAL_MARKS, Cell, Readings
+from helpers.tables.grid import Row, cell_at, sample
+from helpers.tables.options import Answer, Doubt, Options
+from helpers.tables.result import show_value, some
 
-Reader = Callable[[Cell], Readings]
+HAS_TIME = re.compile(r":|\d{10}")
+_WEEK = r"(19|20)\d\d([0-4]\d|5[0-3])"
+_DAY_OR_TIME = r"[0-3]\d\.(0\d|1[0-2])|([01]\d|2[0-4])\.?[0-5]\d"  # 31.01, 0830 or 08.30
 
 
-@dataclass(eq=False)
 class Column:
-    name: str
-    cells: list[Cell]
-    lines: list[int]
+    """What most cells are decides the `kind`, and the spelling by which all are read."""
 
-    def __post_init__(self) -> None:
+    def __init__(self, name: str, position: int, rows: list[Row], lines: list[int]) -> None:
+        self.name, self.position, self.lines = name, position, lines
+        self.cells = [cell_at(row, position) for row in rows]
         filled = [cell for cell in self.cells if cell != ""]
         self.length = len(filled)
         self.sample = [cell for cell in sample(filled) if not cells.is_gap(cell)]
-        self.is_plain = self._share(cells.is_value) >= 0.5
-        self.is_usable = self.is_plain or self._share(cells.number_inside) > 0.5
+        self.is_plain = self._share(cells.is_value) >= 0.5  # Without units in its cells.
+        has_unit = not self.is_plain and self._share(cells.number_inside) > 0.5
+        self.is_usable = self.is_plain or (has_unit and not self._mixes_units())
+        self.kind, self.stamp = "numbers", None
+        self.marks: set[str] = set()  # The decimal marks that the rest of the table proves.
+        self._read: Callable[[Cell], Readings] = cells.number_readings
+        if not self.is_usable:
+            self.kind = "empty" if all(map(cells.NO_LABEL.fullmatch, map(str, filled))) else "text"
+        elif self._share(cells.number_readings) > self._share(cells.is_value) / 2:
+            self._find_stamp()
+        elif self._share(dates.year_span_readings) > 0.75:
+            self._read = dates.year_span_readings
+        elif self.is_plain:
+            is_dates = self._share(dates.date_readings) >= self._share(dates.clock_readings)
+            self.kind = "dates" if is_dates else "times"
+            self._read = dates.date_readings if is_dates else dates.clock_readings
+
+    def __str__(self) -> str:
+        texts = [repr(cells.cell_text(cell)[:30]) for cell in dict.fromkeys(self.sample)]
+        return f"{self.name!r} ({self.kind}: {some(texts, 3) or 'nothing'})"
+
+    def _mixes_units(self) -> bool:
+        """Whether bare numbers would mislead, as those in 990K and 1.2M do, or in 1st and 2nd."""
+        wrapped = (str(cell) for cell in self.sample if cells.bare(cell) != cell)
+        return len({"".join(filter(str.isalpha, cell)) for cell in wrapped} - {""}) > 1
+
+    def _share(self, test: Callable[[Cell], object]) -> float:
+        return sum(bool(test(cell)) for cell in self.sample) / max(1, len(self.sample))
+
+    def _find_stamp(self) -> None:
+        """Numbers that could all be dates. 20240131 and 01.2024 are, unless the learner objects."""
+        numbers = list(filter(cells.number_readings, self.sample))
+        for stamp in dates.STAMPS:
+            # A long stamp is plain enough to allow for a few slips.
+            slips = len(numbers) // 4 if stamp is dates.LONG_STAMP else 0
+            misfits = (cell for cell in numbers if not dates.date_readings(cell, stamp))
+            if next(islice(misfits, slips, None), None) is None:
+                self.stamp = stamp
+                is_month = stamp is dates.MONTH_DOT_YEAR and min(map(str, numbers))[0] == "0"
+                self.kind = "dates" if is_month or stamp is dates.LONG_STAMP else "numbers"
+                return
+
+    def under(self, options: Options) -> "Column":
+        """A copy that is read as the options say."""
+        column = copy(self)
+        if self.stamp and options.dates in ("YMD", "none"):
+            column.kind = "dates" if options.dates == "YMD" else "numbers"
+        if self.name in options.text:
+            column.kind, column.is_usable = "text", False
+        elif column.kind == "dates":
+            column._read = partial(dates.date_readings, stamp=self.stamp)
+        elif self._read is cells.number_readings and "read" in options.unclear:
+            column._read = cells.number_inside
+        return column
 
     def quote(self, index: int) -> str:
         text = cells.cell_text(self.cells[index])[:40]
         return f"{text!r} on line {self.lines[index]}, in column {self.name!r},"
 
-    @cached_property
-    def _reader(self) -> Reader:
-        if not self.is_plain or self._share(cells.number_readings) > 0.5:
-            return cells.number_readings
-        if self._share(dates.year_span_readings) > 0.75:
-            return dates.year_span_readings
-        return max(
-            cells.number_readings, dates.date_readings, dates.clock_readings, key=self._share
-        )
-
-    @property
-    def is_clock(self) -> bool:
-        return self._reader is dates.clock_readings
-
-    def is_date(self, options: Options) -> bool:
-        is_stamps = options.dates != "none" and self._stamps[0] is not None
-        return is_stamps or self._reader is dates.date_readings
-
-    @property
-    def mixes_units(self) -> bool:
-        """Whether bare numbers would mislead, as those in 990K and 1.2M do."""
-        wrapped = (str(cell) for cell in self.sample if cells.bare(cell) != cell)
-        return len({"".join(filter(str.isalpha, cell)) for cell in wrapped} - {""}) > 1
-
-    def values(self, options: Options, marks: set[str]) -> np.ndarray:
-        """The values, NaN where there is none. `marks` are the table's decimal marks."""
-        stamps, is_doubtful = (None, False) if options.dates == "none" else self._stamps
-        if is_doubtful and options.dates is None:
-            raise Doubt(
-                f"{self.quote(self.cells.index(self.sample[0]))} may be a date or a number.",
-                ("They are dates", {"dates": "YMD"}),
-                ("They are numbers", {"dates": "none"}),
+    def readings(self, options: Options) -> np.ndarray:
+        """A row for each cell and a column for each convention, with NaN where it does not fit."""
+        if self.kind == "text":
+            return np.array(
+                [[np.nan if cells.NO_LABEL.fullmatch(str(c)) else 0] for c in self.cells]
             )
-        read = stamps or self._reader
-        if "read" in (options.unclear or "") and read is cells.number_readings:
-            read = cells.number_inside
-        values = np.full(len(self.cells), np.nan)
-        fitting = {*cells.DECIMAL_MARKS, *dates.DATE_ORDERS}
-        doubtful = {}
-        for index, cell in enumerate(self.cells):
-            if readings := read(cell):
-                fitting.intersection_update(readings)
-                if len(distinct := set(readings.values())) > 1:
-                    doubtful[index] = readings
-                else:
-                    values[index] = distinct.pop()
-        if doubtful:
-            convention = self._settle(doubtful, fitting, options, marks)
-            values[list(doubtful)] = [each.get(convention, np.nan) for each in doubtful.values()]
-        if self._reader is dates.date_readings:
-            self._check_two_digit_years(values, options)
-        elif self.is_clock:
-            self._mend_minutes(values)
-        values[np.isinf(values)] = np.nan
+        names = DATE_ORDERS if self.kind == "dates" else DECIMAL_MARKS
+        flat = (each.get(name, np.nan) for each in map(self._read, self.cells) for name in names)
+        readings = np.fromiter(flat, float).reshape(-1, len(names))
+        readings[np.isinf(readings)] = np.nan
+        if self.kind == "dates" and "read" not in options.unclear:
+            has_time = np.array([bool(HAS_TIME.search(str(cell))) for cell in self.cells])
+            if np.isfinite(readings[has_time]).any():  # A missing time is not midnight.
+                readings[~has_time] = np.nan
+        return readings
+
+    def settle(self, readings: np.ndarray, is_data: np.ndarray, options: Options) -> np.ndarray:
+        """One value for each cell. The rows of data decide, or else the `marks`."""
+        is_date, values = self.kind == "dates", np.fmax.reduce(readings, axis=1)
+        argument, names = ("dates", DATE_ORDERS) if is_date else ("decimal", DECIMAL_MARKS)
+        differs = values > np.fmin.reduce(readings, axis=1)
+        if doubtful := np.flatnonzero(differs & is_data).tolist():
+            fits = np.isfinite(readings[is_data]).all(axis=0)
+            likely = fitting = {name for name, fit in zip(names, fits, strict=True) if fit}
+            if (given := getattr(options, argument)) in names:
+                likely = {given}
+            elif len(fitting) > 1 and not is_date:
+                likely = self.marks
+            if len(likely) != 1:
+                index = max(sample(doubtful), key=lambda at: len(np.unique(readings[at])))
+                answers = [
+                    (f"It is {show_value(value, self.kind)}", {argument: name})
+                    for name, value in self._read(self.cells[index]).items()
+                    if name in (fitting or names)
+                ]
+                raise Doubt(f"{self.quote(index)} is ambiguous.", *answers)
+            values[differs] = readings[differs, names.index(min(likely))]
+        if options.dates is None and self.is_usable and is_data.any():
+            self._ask_about_disguise(np.flatnonzero(is_data).tolist())
+        if is_date:
+            self._keep_in_one_century(values)
+        elif self.kind == "times":
+            # Beside 1:02:10, a stopwatch's 59:30 is minutes and seconds.
+            is_short = np.array([str(cell).count(":") == 1 for cell in self.cells])
+            if (values[is_short] > 24).any() and np.isfinite(values[~is_short]).any():
+                values[is_short] /= 60
         return values
 
-    def ask_about_disguise(self, values: np.ndarray) -> None:
-        """As numbers, 0845 and 0900, 202352 and 202401, or 31.01 and 01.02 are too far apart."""
-        known = values[np.isfinite(values)][:200]
-        high, low = np.divmod(np.round(known * (100 if (known % 1).any() else 1)), 100)
-        weeks, minutes = np.diff(high * 52 + low), np.diff(high * 60 + low) % 1440
-        is_weeks = len(set(high)) > 1 and 1900 < high[0] < 2100 and set(weeks) <= {0, 1}
-        is_clock = len(set(high)) > 2 and high.max() <= 24 and low.max() < 60
-        is_clock = is_clock and len(set(minutes)) == 1 and minutes[0] <= 30
-        days = [re.fullmatch(r"([0-3])\d\.(0\d|1[0-2])\.?", str(cell)) for cell in self.sample]
-        if is_weeks or is_clock or (all(days) and any(day[1] == "0" for day in days if day)):
-            raise Doubt(
-                f"{self.quote(self.cells.index(self.sample[0]))} may be a time, a week or a day. "
-                "If so, write such cells like 8:45 or 2024-01-31.",
-                ("They are numbers", {"dates": "none"}),
-            )
+    def _ask_about_disguise(self, indices: list[int]) -> None:
+        """Ask if every cell could be a date or a time of another spelling."""
+        texts = list(dict.fromkeys(cells.cell_text(self.cells[at]) for at in sample(indices)))
+        quote, numbers = self.quote(indices[0]), ("They are numbers", {"dates": "none"})
 
-    def _share(self, test: Callable[[Cell], object]) -> float:
-        return sum(bool(test(cell)) for cell in self.sample) / max(1, len(self.sample))
+        def all_are(pattern: str) -> bool:
+            return len(texts) > 1 and all(re.fullmatch(pattern, text) for text in texts)
 
-    @cached_property
-    def _stamps(self) -> tuple[Reader | None, bool]:
-        """The reader for dates that look like numbers, if these are such, and whether to ask."""
-        if self._reader is not cells.number_readings:
-            return None, False
-        numbers = [cell for cell in dict.fromkeys(self.sample) if cells.number_readings(cell)]
-        read = partial(dates.spelled_readings, dates.LONG_STAMP)
-        if self._share(read) > 0.75 * self._share(cells.number_readings):
-            return read, False
-        for spelling in dates.SHORT_STAMPS:
-            read = partial(dates.spelled_readings, spelling)
-            if len(numbers) < 2 or not all(map(read, numbers)):
-                continue
-            days = np.unique([read(cell)["YMD"] for cell in numbers])
-            plain = np.unique([float(cell) for cell in numbers])
-            if spelling is dates.MONTH_DOT_YEAR and (
-                any(str(cell).startswith("0") for cell in numbers)
-                or (_evenness(days) > 0.6 and np.diff(days).min() < 100)
-            ):
-                return read, False
-            # Where both readings space the points alike, it does no harm to keep the numbers.
-            if len(days) == len(plain) and np.corrcoef(days, plain)[0, 1] < 0.9999:
-                if _evenness(days) > max(0.6, _evenness(plain)):
-                    return read, False
-                if len(days) > 5 and _evenness(plain) < 1:
-                    return read, True
-        return None, False
+        if self.kind == "dates":
+            if all_are(r"\D+\d\d") and any(a[:-2] == b[:-2] for a, b in pairwise(texts)):
+                question = f"{quote} may be a month or a day. If a day, add the year to it."
+                raise Doubt(question, ("It is a month and a year", {"dates": "MDY"}))
+        elif self.stamp:
+            as_dates = "They are dates", {"dates": "YMD"}
+            raise Doubt(f"{quote} may be a date or a number.", as_dates, numbers)
+        elif all_are(_WEEK) or (all_are(_DAY_OR_TIME) and min(texts).startswith("0")):
+            advice = "If so, write such cells like 8:45 or 2024-01-31."
+            raise Doubt(f"{quote} may be a time, a week or a day. {advice}", numbers)
 
-    def _settle(
-        self, doubtful: dict[int, Readings], fitting: set[str], options: Options, marks: set[str]
-    ) -> str:
-        """The convention for the cells with several readings, of those `fitting` every cell."""
-        is_date = self._reader is dates.date_readings
-        if (given := options.dates if is_date else options.decimal) and given != "none":
-            return given
-        likely = fitting
-        if len(fitting) > 1 and not is_date:
-            likely = marks
-        elif len(fitting) > 1:
-            readings = list(filter(None, map(dates.date_readings, self.cells[:1000])))
-            likely = {o for o in fitting if _evenness([each[o] for each in readings], 4) == 1}
-        if len(likely) == 1:
-            return min(likely)
-        index, first = max(sample(list(doubtful.items())), key=lambda it: len({*it[1].values()}))
-        argument = "dates" if is_date else "decimal"
-        answers = [
-            (f"It is {show_value(value, is_date)}", {argument: convention})
-            for convention, value in first.items()
-            if convention in fitting or not fitting
-        ]
-        raise Doubt(f"{self.quote(index)} is ambiguous.", *answers)
-
-    def _check_two_digit_years(self, days: np.ndarray, options: Options) -> None:
-        """Ask if they may be days; and keep years that run from 49 to 50 in one century."""
+    def _keep_in_one_century(self, days: np.ndarray) -> None:
+        """Two-digit years that run on from 49 to 50 all lie before 2000."""
         known = np.unique(days[np.isfinite(days)])
-        texts = [str(cell) for cell in self.sample if dates.date_readings(cell)]
+        texts = [str(cell) for cell in self.sample if self._read(cell)]
         if len(known) < 2 or any(re.search(r"(?<![.,:\d])\d{4}|\.\d{4}(?!\d)", t) for t in texts):
             return
-        first = int(np.argmax(np.isfinite(days)))
-        if options.dates is None and all(re.fullmatch(r"\D+\d\d", text) for text in texts):
-            months = [text[:-2] for text in dict.fromkeys(texts)]
-            if 2 * sum(map(str.__eq__, months, months[1:])) >= len(months):
-                raise Doubt(
-                    f"{self.quote(first)} may be a month or a day. If a day, add the year to it.",
-                    (f"It is {show_value(days[first], True)[:7]}", {"dates": "MDY"}),
-                )
         widest = np.diff(known).argmax()
         cut = known[widest + 1]
         if cut - known[widest] > 2 * (known[0] + dates.CENTURY - known[-1]):
             days[days >= cut] -= dates.CENTURY
 
-    def _mend_minutes(self, hours: np.ndarray) -> None:
-        """Beside 1:02:10, a stopwatch's 59:30 is minutes and seconds."""
-        is_short = np.array([str(cell).count(":") == 1 for cell in self.cells])
-        if (hours[is_short] > 24).any() and np.isfinite(hours[~is_short]).any():
-            hours[is_short] /= 60
-
-
-def _evenness(values: np.ndarray | list[float], fewest: int = 3) -> float:
-    """The share of the steps between sorted values that are the usual one; months count as even."""
-    steps = np.diff(np.unique(values))
-    if len(steps) + 1 < fewest:
-        return 0
-    return float(np.isclose(steps, np.median(steps), rtol=0.12, atol=0).mean())
+    def ways_to_read(self, index: int) -> tuple[str, list[Answer]]:
+        """What is wrong with a cell that has no reading, and how it could be read all the same."""
+        cell, quote, read = self.cells[index], self.quote(index), {"unclear": "read"}
+        if self.kind == "dates" and self._read(cell):
+            return f"{quote} has no time, but other days have.", [("It is midnight", read)]
+        if self.kind != "numbers":
+            return f"{quote} is no date or time like the others.", []
+        if (number := cells.bare(cell)) == cell or self._mixes_units():
+            return f"{quote} is no plain number. Write one number, without a unit.", []
+        return f"{quote} is no plain number.", [(f"Read it as {number}, and so on", read)]

@@ -3,18 +3,21 @@
 import re
 from contextlib import suppress
 from datetime import date
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from babel.dates import get_month_names
 
 Cell = str | float  # A workbook's numbers are never text, so they are never ambiguous.
 Readings = dict[str, float]
 
+DECIMAL_MARKS = (".", ",")
 DATE_ORDERS = ("DMY", "MDY", "YMD")
 EPOCH = date(1970, 1, 1)
+LONGEST_VALUE = 80  # Longer cells are prose; this also bounds the patterns' work.
 CENTURY = 36525  # Days from any day of 1901 to 1999 to the same day a hundred years on.
 
-_TIME = r"(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?)|(\.\d+))?\s?([AP]M)?"
+# Loggers leave out zeros, as in 10:6:0. Without seconds, 3:1 is likelier a score.
+_TIME = r"(\d{1,3}):([0-5]\d|\d(?=:))(?::([0-5]?\d(?:[.,]\d+)?)|([.,]\d+))?\s?([AP]M)?"
 _CLOCK = re.compile(_TIME, re.I)
 _CLOCK_AFTER_DAY = re.compile(rf"(?:T|,? ){_TIME} ?(?:Z|UTC|([+-])(\d\d):?(\d\d)?)?$", re.I)
 _DOTTED_CLOCK = re.compile(r"^([01]\d|2[0-3])\.(\d\d)\.(?=\d\d$)")
@@ -40,11 +43,7 @@ def _spelling(parts: str) -> re.Pattern[str]:
     return re.compile("".join(_PARTS.get(part, part) for part in parts))
 
 
-_BY_ORDER = {
-    "DMY": _spelling("D_M_Y"),
-    "MDY": _spelling("M_D_Y"),
-    "YMD": _spelling("y_M_D"),
-}
+_BY_ORDER = {"DMY": _spelling("D_M_Y"), "MDY": _spelling("M_D_Y"), "YMD": _spelling("y_M_D")}
 _IN_ANY_ORDER = [
     _spelling(parts)
     for parts in ("(?=[0-9]{4})Y_M_D", "C+m", "M[-/]C", "C[- ]?Q", "Q[-/ ]C")
@@ -53,7 +52,7 @@ _IN_ANY_ORDER = [
 # These are numbers too, so only a whole column can show that they are dates.
 LONG_STAMP = _spelling("(?=1[89]|20)Cmd(?:hi)?")
 MONTH_DOT_YEAR = _spelling(r"M\.C")
-SHORT_STAMPS = [MONTH_DOT_YEAR, *map(_spelling, (r"C\.?m", "(?=19|20)Cmdh", "ymd"))]
+STAMPS = [LONG_STAMP, MONTH_DOT_YEAR, *map(_spelling, (r"C\.?m", "(?=19|20)Cmdh", "ymd"))]
 _LANGUAGES = "en de fr es it pt nl sv da nb pl cs tr ru"
 
 
@@ -74,12 +73,12 @@ def _month_number(name: str, cell: str) -> int:
     return next(filter(None, known), 0)
 
 
-def spelled_readings(spelling: re.Pattern[str], cell: Cell) -> Readings:
+def _spelled_readings(spelling: re.Pattern[str], text: str) -> Readings:
     """The date in a cell of that spelling, which holds in every order."""
-    if match := spelling.fullmatch(str(cell).removesuffix(".0")):
-        parts = {name: text for name, text in match.groupdict().items() if text}
+    if match := spelling.fullmatch(text.removesuffix(".0")):
+        parts = {name: part for name, part in match.groupdict().items() if part}
         month = _month_number(parts.pop("name"), match[0]) if "name" in parts else None
-        number = {name: int(text) for name, text in parts.items()}
+        number = {name: int(part) for name, part in parts.items()}
         if month is None:
             month = number["month"] if "month" in number else 3 * number["quarter"] - 2
         year = number["year"] if len(parts["year"]) == 4 else 1950 + (number["year"] - 50) % 100
@@ -96,39 +95,48 @@ def spelled_readings(spelling: re.Pattern[str], cell: Cell) -> Readings:
 def _day_readings(text: str) -> Readings:
     text = re.sub(r"^[^\W\d]{2,10}\.?, (?=.{8})", "", text)  # A day of the week.
     for spelling in _IN_ANY_ORDER:
-        if readings := spelled_readings(spelling, text):
+        if readings := _spelled_readings(spelling, text):
             return readings
-    orders = {order: spelled_readings(spelling, text) for order, spelling in _BY_ORDER.items()}
+    orders = {order: _spelled_readings(spelling, text) for order, spelling in _BY_ORDER.items()}
     if re.search(r"\. ?\d{4}", text):  # Nobody writes the month first with dots.
         del orders["MDY"]
     return {order: readings[order] for order, readings in orders.items() if readings}
 
 
-def date_readings(cell: Cell) -> Readings:
+def date_readings(cell: Cell, stamp: re.Pattern[str] | None = None) -> Readings:
     """The cell's days since 1970 for each order of day, month and year that fits it."""
-    if not isinstance(cell, str) or len(cell) > 80:
+    if len(cell := str(cell)) > LONGEST_VALUE:
         return {}
+    read_day = partial(_spelled_readings, stamp) if stamp else _day_readings
     if not (clock := _CLOCK_AFTER_DAY.search(cell)):
-        return _day_readings(cell)
+        return read_day(cell)
     sign, zone_hours, zone_minutes = clock.groups("0")[-3:]
     seconds = _seconds(clock)
     zone = int(sign + zone_hours) * 3600 + int(sign + zone_minutes) * 60
-    days = _day_readings(cell[: clock.start()].rstrip(", ")) if seconds < 25 * 3600 else {}
+    days = read_day(cell[: clock.start()].rstrip(", ")) if seconds < 25 * 3600 else {}
     return {order: day + (seconds - zone) / 86400 for order, day in days.items()}
 
 
 def _seconds(clock: re.Match[str]) -> float:
     hour, minute, second, fraction, half = clock.groups("")[:5]
     hours = int(hour) % 12 + 12 * (half.upper() == "PM") if half else int(hour)
-    return (hours * 60 + float(minute + fraction)) * 60 + float(second.replace(",", ".") or 0)
+    minutes = float(minute + fraction.replace(",", "."))
+    return (hours * 60 + minutes) * 60 + float(second.replace(",", ".") or 0)
+
+
+def with_colons(cell: Cell) -> str:
+    """18.30.00 as 18:30:00. Other cells stay."""
+    return _DOTTED_CLOCK.sub(r"\1:\2:", str(cell))
 
 
 def clock_readings(cell: Cell) -> Readings:
-    clock = _CLOCK.fullmatch(_DOTTED_CLOCK.sub(r"\1:\2:", str(cell)))
-    return {"hours": _seconds(clock) / 3600} if clock else {}
+    clock = _CLOCK.fullmatch(with_colons(cell))
+    return dict.fromkeys(DECIMAL_MARKS, _seconds(clock) / 3600) if clock else {}
 
 
 def year_span_readings(cell: Cell) -> Readings:
     """The first year of a season or school year, such as 2019-20."""
     span = _YEAR_SPAN.fullmatch(str(cell))
-    return {"year": int(span[1])} if span and str(int(span[1]) + 1).endswith(span[2]) else {}
+    if span and str(int(span[1]) + 1).endswith(span[2]):
+        return dict.fromkeys(DECIMAL_MARKS, int(span[1]))
+    return {}

@@ -7,14 +7,15 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, timedelta
-from itertools import pairwise
+from datetime import date, datetime, timedelta
+from functools import partial
+from itertools import groupby
 from typing import Any, TypeVar
 
 import chardet
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from helpers.tables.cells import bare, is_value, number_readings
+from helpers.tables.cells import is_value
 from helpers.tables.dates import Cell
 from helpers.tables.options import Doubt
 
@@ -24,17 +25,14 @@ MAX_LINES = 1_048_576  # As many as an Excel sheet has.
 MAX_COLUMNS = 1_000
 MAX_CELLS = 10_000_000
 
-SEPARATORS = {
-    "\t": "tabs",
-    ";": "semicolons",
-    "|": "bars",
-    ", ": "commas and spaces",
-    ",": "commas",
-    " ": "spaces",
-}
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 # A table has too few letters to tell one Windows code page from another.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+_COMMA_BY_A_WORD = re.compile(r'([^\W\d]|"),\S|,([^\W\d]|")')
+_DECIMAL = r"[-+]?[\d.]+,\d+([eE][-+]?\d+)?,?"
+_SPACED_DECIMALS = re.compile(rf"(?<!\S)({_DECIMAL} +[-+]?\d|[-+]?\d\S* +{_DECIMAL}(?!\S))")
 
 Row = tuple[Cell, ...]
 Item = TypeVar("Item")
@@ -44,6 +42,7 @@ Item = TypeVar("Item")
 class Grid:
     """The rows that are not empty, each with its line number, and how they were read."""
 
+    name: str
     rows: list[Row] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     separator: str | None = None
@@ -65,26 +64,30 @@ def check_size(amount: int, limit: int, unit: str) -> None:
         raise ValueError(f"The table is too large: the limit is {limit:,} {unit}. Save a part.")
 
 
-def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text, and the name of its encoding."""
+def _decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
     unpadded = data.replace(b"\0\0", b"").rstrip(b"\0")  # In pairs, to keep UTF-16 in step.
-    encoding = (
-        encoding
-        or chardet.detect(unpadded, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
-    )
-    if encoding is None:
+    detect = partial(chardet.detect, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)
+    if not (encoding := encoding or detect(unpadded)["encoding"]):
         raise ValueError("This is neither text nor a workbook. Save the table as CSV or xlsx.")
     try:
-        return data.decode(encoding, errors="replace"), encoding
+        text = data.decode(encoding, errors="replace")
     except LookupError:
         raise ValueError(f"encoding={encoding!r} is unknown. Try 'utf-8' or 'cp1250'.") from None
+    if "\ufffd" in text or not (text.isascii() or encoding.lower().startswith("utf")):
+        notes.append(f"The encoding is {encoding}; if names look wrong, set encoding=.")
+    return text
 
 
-def text_grid(text: str, separator: str | None, span: range) -> Grid:
+def text_grid(
+    content: str | bytes, name: str, separator: str | None, encoding: str | None, span: range
+) -> Grid:
+    grid = Grid(name)
+    text = content if isinstance(content, str) else _decode(content, encoding, grid.notes)
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    if re.match(r"\s*<(!doctype|html|\?xml)", text, re.I):
+        raise ValueError("This is a web page or XML. Open it, and export the table as CSV.")
     check_size(text.count("\n", 0, -1) + 1, MAX_LINES, "lines")
     lines = io.StringIO(text).readlines()[span.start - 1 : span.stop - 1]
-    grid = Grid()
     cell_count, line = 0, span.start
     try:
         grid.separator = separator or _choose_separator(sample(lines))
@@ -95,46 +98,57 @@ def text_grid(text: str, separator: str | None, span: range) -> Grid:
             if next_line > line + 1 and _swallows_rows(cells, grid.separator):
                 raise ValueError(f'Line {line} opens a quote (") and does not close it. Remove it.')
             cell_count += len(cells)
-            if cell_count > MAX_CELLS or len(cells) > MAX_COLUMNS:
-                check_size(len(cells), MAX_COLUMNS, "columns")
-                check_size(cell_count, MAX_CELLS, "cells")
+            check_size(len(cells), MAX_COLUMNS, "columns")
+            check_size(cell_count, MAX_CELLS, "cells")
             if any(row := tuple(map(str.strip, cells))):
                 grid.rows.append(row)
                 grid.lines.append(line)
             line = next_line
     except csv.Error:
-        raise ValueError(
-            f'A cell at or after line {line} is far too long. Is a quote (") left open?'
-        ) from None
+        raise ValueError(f'A cell near line {line} is far too long. Is a quote (") open?') from None
     if separator is None and grid.separator == ",":
-        _refuse_one_column(grid)
+        _ask_about_one_column(grid)
     return grid
 
 
 def _split(lines: Iterable[str], separator: str) -> Any:
     if separator == " ":
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    elif separator == ", ":
-        lines = (line.replace(", ", "\t") for line in lines)
-    delimiter = "\t" if separator == ", " else separator
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        lines = (re.sub("\t|, ", " ", line).strip() + "\n" for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _refuse_one_column(grid: Grid) -> None:
+def _choose_separator(lines: list[str]) -> str:
+    """The first that cuts most lines alike. csv.Sniffer would cut numbers at decimal commas."""
+    lines = [line[:2000].strip(" \n") for line in lines if line.strip()]
+    lines = [line for line in lines if not line.startswith("# ")] or lines
+    alike = {each: _cut_alike(lines, each) for each in "\t;|,"}
+    # Prose has spaces too, so only lines with two numbers count for them.
+    alike[" "] = _cut_alike([line for line in lines if re.search(r"\d\S* .*\d", line)], " ")
+    most = max(map(len, alike.values()))
+    likely = [each for each in alike if 2 * len(alike[each]) > most] or [" "]
+    if "," in likely and any(map(_COMMA_BY_A_WORD.search, alike[","])):
+        # Other marks may stand inside cells, but then not in the heading.
+        return max("\t;|,", key=lambda each: len(alike[each]))
+    if likely[0] == "," and all(map(_SPACED_DECIMALS.search, alike[","])):
+        return " "
+    return likely[0]
+
+
+def _cut_alike(lines: list[str], separator: str) -> list[str]:
+    """The lines that `separator` cuts into as many cells as a neighbour."""
+    by_width = groupby(lines, lambda line: len(next(_split([line], separator))))
+    runs = [list(run) for width, run in by_width if width > 1]
+    # A line of prose may hold any mark, but its neighbours seldom hold just as many.
+    return [line for run in runs if len(run) > 1 for line in run] or next(iter(runs), [])
+
+
+def _ask_about_one_column(grid: Grid) -> None:
     """Ask if the commas may be decimal ones: under a single name, or before a leading zero."""
     texts = [",".join(map(str, row)) for row in grid.rows[:200]]
     if len(texts) < 2 or not all(re.fullmatch(r"-?\d{1,20}(,\d+)?", text) for text in texts[1:]):
         return
-    wholes, _, decimals = zip(*(text.partition(",") for text in texts[1:]), strict=True)
-    steps = {int(b) - int(a) for a, b in pairwise(wholes)}
-    # Under a title, x counts evenly, or y has lengths that no format gives decimals: 5 and 10.
-    is_counting = len(wholes) > 2 and len(steps) == 1 and steps != {0}
-    is_counting &= not all(each.endswith("5") for each in decimals)  # Halves and quarters.
-    is_ragged = len(set(map(len, decimals))) > 1 and any(d[-1:] == "0" for d in decimals)
     is_named = len(grid.rows[0]) == 1 and grid.lines[1] == grid.lines[0] + 1
-    has_zero = any(re.search(r",0\d", text) for text in texts)
-    is_pairs = (is_counting or is_ragged) and all(decimals) and not has_zero
-    if (is_named and not is_pairs) or (has_zero and number_readings(texts[0])):
+    if is_named or (is_value(texts[0]) and any(re.search(r",0\d", text) for text in texts)):
         raise Doubt(
             f"{texts[1]!r} on line {grid.lines[1]} looks like one number with a decimal comma. "
             f"Then there is only one column, {texts[0][:40]!r}, and two are needed.",
@@ -142,43 +156,9 @@ def _refuse_one_column(grid: Grid) -> None:
         )
 
 
-def _choose_separator(lines: list[str]) -> str:
-    """The separator that yields columns of values.
-
-    csv.Sniffer and CleverCSV go by regularity alone, and so cut numbers at decimal commas.
-    """
-    marks = {each: [_mark_values(line, each) for line in lines] for each in SEPARATORS}
-    tables = {each: [row for row in marks[each] if sum(row) >= 2] for each in SEPARATORS}
-    most = max(map(len, tables.values()))
-    if most == 0:  # The cells may hold units.
-        return max("\t;|,", key=lambda each: sum(len(row) > 1 for row in marks[each]))
-    likely = [each for each in SEPARATORS if 2 * len(tables[each]) > most]
-    if likely[0] in "\t;|":  # Commas and spaces also occur inside cells, so they come last.
-        return likely[0]
-    if ", " in likely and all(map(all, tables[", "])):
-        # "0,25, 1,5" holds two numbers, unless there are names for four.
-        names = [len(row) for row in marks[","] if len(row) > 1 and not any(row)]
-        widths = {len(row) for row in tables[", "]}
-        if len(tables[", "]) == most and len(widths) == 1 and set(names[-1:]) <= widths:
-            return ", " if max(map(len, tables[","]), default=0) > min(widths) else ","
-    shares = {s: sum(map(sum, tables[s])) / sum(map(len, tables[s])) for s in likely if s != ", "}
-    return max(shares, key=shares.__getitem__, default=", ")
-
-
-def _mark_values(line: str, separator: str) -> list[bool]:
-    """For each of the line's first cells, whether it is a value."""
-    line = line[:2000].strip()
-    if separator == " ":  # The space between a date and its time proves nothing.
-        line = re.sub(r"(\d[-/.]\d+) (?=\d\d?:\d\d)", r"\1T", line)
-    cells = map(str.strip, next(_split([line], separator), []))
-    # Cut at its commas, "1,5 2,5 ok" would seem to hold 5 with a unit.
-    is_strict = " " in separator or (separator == "," and re.search(r",\d\S* .*\d,\d", line))
-    return [is_value(cell if is_strict else bare(cell)) for cell in cells]
-
-
 def _swallows_rows(cells: list[str], separator: str) -> bool:
     inner_lines = (line for cell in cells for line in cell.split("\n")[1:])
-    return any(sum(_mark_values(line, separator)) >= 2 for line in inner_lines)
+    return any(sum(map(is_value, row)) >= 2 for row in _split(inner_lines, separator))
 
 
 def sheet_names(content: str | bytes) -> list[str]:
@@ -198,7 +178,7 @@ def _open_workbook(data: bytes) -> tuple[CalamineWorkbook, list[str]]:
     return book, [each.name for each in book.sheets_metadata if (each.visible, each.typ) == shown]
 
 
-def sheet_grids(data: bytes, sheet: str | None, span: range) -> Iterator[Grid]:
+def sheet_grids(data: bytes, file: str, sheet: str | None, span: range) -> Iterator[Grid]:
     """The named sheet, or else each visible one in turn."""
     try:
         book, visible = _open_workbook(data)
@@ -209,25 +189,27 @@ def sheet_grids(data: bytes, sheet: str | None, span: range) -> Iterator[Grid]:
             last_row, last_column = page.end or (0, 0)
             check_size(last_column + 1, MAX_COLUMNS, "columns")
             check_size((last_row + 1) * (last_column + 1), MAX_CELLS, "cells")
-            grid = Grid(sheet=name, notes=[f"The sheet is {name!r}."])
+            grid = Grid(file, sheet=name, notes=[f"The sheet is {name!r}."])
             if others := [other for other in visible if other != name]:
                 grid.notes.append(f"For another of {others}, set sheet=.")
-            for line, cells in enumerate(page.to_python(skip_empty_area=False), start=1):
-                row = tuple(map(_sheet_cell, cells))
+            rows = page.to_python(skip_empty_area=False)
+            timed = {at for row in rows for at, cell in enumerate(row) if type(cell) is datetime}
+            for line, cells in enumerate(rows, start=1):
+                row = tuple(_sheet_cell(cell, at in timed) for at, cell in enumerate(cells))
                 if line in span and any(cell != "" for cell in row):
                     grid.rows.append(row)
                     grid.lines.append(line)
             yield grid
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise ValueError(
-            f"The workbook cannot be read ({error}). Save the table again as xlsx or CSV."
-        ) from None
+        raise ValueError(f"The workbook cannot be read ({error}). Save as xlsx or CSV.") from None
 
 
-def _sheet_cell(value: object) -> Cell:
+def _sheet_cell(value: object, is_among_times: bool) -> Cell:
     if isinstance(value, int | float) and not isinstance(value, bool):
         return float(value)
     if isinstance(value, timedelta):
         minutes, seconds = divmod(value.total_seconds(), 60)
         return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+    if type(value) is date and is_among_times:  # That is how calamine hands over midnight.
+        return f"{value}T00:00:00"
     return value.isoformat() if isinstance(value, date) else str(value).strip()

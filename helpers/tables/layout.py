@@ -3,149 +3,99 @@
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
+from itertools import pairwise
 
-from helpers.tables.cells import bare, cell_text, is_value, is_word, number_readings
-from helpers.tables.dates import Cell
+from helpers.tables.cells import cell_text, is_gap, is_name, is_value, number_readings, sort_of
 from helpers.tables.grid import Grid, Row, cell_at, sample
 from helpers.tables.options import Doubt
+from helpers.words import count
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|units?|[%$€£-]|°.?|deg ?[CF]?|ppm|ppb|min|sec|h|days?|years?|yr|USD|EUR"
     r"|[nµμumcdhkMG]?(m|s|g|l|L|A|V|W|J|N|K|Pa|Hz|mol|bar|Wh|Ω)\^?[23²³]?(/\S+)?"
 )
+_LETTER = re.compile(r"[^\W\d]")
 _MOST_HEADING_ROWS = 4
 
-Shape = tuple[tuple[int, bool], ...]  # Where a row has values, and whether each is a number.
 
-
-@dataclass
-class Layout:
-    start: int  # The index of the first row of data.
-    names: list[str]
-    notes: list[str]
-
-
-def find_layout(grid: Grid, header: bool | None) -> Layout | None:
-    """The layout, or None if no row holds two values."""
+def find_layout(grid: Grid, header: bool | None) -> tuple[int, list[str]] | None:
+    """The index of the first row of data, and the names; or None if the rows make no table."""
     rows = grid.rows
-    shapes = {
-        index: shape
-        for index in sample(range(bool(header), len(rows)))
-        if len(shape := _shape(rows[index])) >= 2
-    }
-    if not shapes:
-        return None
+    indices = [index for index in sample(range(bool(header), len(rows))) if len(rows[index]) > 1]
+    sorts = {index: enumerate(map(sort_of, rows[index])) for index in indices}
+    shapes = {index: tuple((at, sort) for at, sort in sorts[index] if sort) for index in indices}
     # Text above a table may hold numbers too, but not in the same places row after row.
-    usual = Counter(shapes.values()).most_common(1)[0][0]
-    columns = tuple(position for position, _ in usual)
-    typical = [index for index, shape in shapes.items() if shape == usual]
+    counts = Counter(shapes.values())
+    shape = max(counts, key=lambda shape: (min(len(shape), 2), counts[shape]), default=())
+    if len(shape) < 2 and (len(indices) < 2 or grid.separator == " "):
+        return None
+    typical, usual = [index for index in indices if shapes[index] == shape], dict(shape)
     width = Counter(len(rows[index]) for index in typical).most_common(1)[0][0]
-    heading, start = (0, 1) if header else _find_heading(grid, typical[0], usual, width)
-    notes = []
-    is_named = heading is not None and all(cell_at(rows[heading], i) != "" for i in columns)
-    for first in range(start, typical[0] + 1)[:20] if header is None and not is_named else ():
-        if _looks_like_numbered_names(rows[first : first + 2]):
-            raise Doubt(
-                f"Line {grid.lines[first]} ({' | '.join(map(cell_text, rows[first]))[:60]}) "
-                "may hold column names or data.",
-                ("Names", {"header": True, "lines": (grid.lines[first], grid.lines[-1])}),
-                ("Data", {"header": False}),
-            )
-    if heading is not None:
-        start += _is_units(rows[start]) and start + 1 < len(rows)
-        heading = heading if header else _row_of_names(grid, heading, columns)
-        if heading + 1 < start:
-            notes.append(f"Line {grid.lines[start - 1]} holds units or more names.")
-    names: Row = ()
-    if heading is not None and header is not False:
-        names = _split_names(rows[heading], width) if grid.separator == " " else rows[heading]
-        if len(names) <= columns[-1] or (grid.separator == " " and len(names) != width):
+    if header:
+        heading, start = 0, 2 if len(rows) > 2 and _is_units(rows[1]) else 1
+    elif not usual:  # Among words alone, the first full row holds the names.
+        heading = max(indices[:-1], key=lambda i: (len(rows[i]) == width, all(rows[i][1:])))
+        start = heading + (header is None)
+    else:
+        heading, start = _find_heading(grid, typical[0], usual, width)
+    names = () if heading is None or header is False else rows[heading]
+    if header is None and any(cell_at(names, position) == "" for position in usual):
+        _ask_about_names(grid, range(start, typical[0] + 1)[:20], usual)
+    if names and heading is not None:
+        grid.notes.append(f"The column names are on line {grid.lines[heading]}.")
+        names = _split_names(names, width) if grid.separator == " " else names
+        if len(names) <= max(usual, default=0) or (grid.separator == " " and len(names) != width):
             raise Doubt(
                 f"Line {grid.lines[heading]} names {len(names)} columns, but the rows have {width}."
                 " If cells hold commas or spaces, put semicolons or tabs between the columns.",
                 ("Read the rows without names", {"header": False}),
             )
-        notes.insert(0, f"The column names are on line {grid.lines[heading]}.")
     else:
-        notes.append("No line names the columns.")
-    if skipped := (heading if names and heading is not None else start):
-        first, last = grid.lines[0], grid.lines[skipped] - 1
-        span = f"line {first}" if first == last else f"lines {first} to {last}"
-        notes.append(f"Skipped {span}, above the table.")
-    return Layout(start, _distinct_names(names, max(width, len(names))), notes)
+        grid.notes.append("No line names the columns.")
+    if others := start - bool(names):
+        grid.notes.append(f"Skipped {count(others, 'line')} of other text above the data.")
+    return start, _distinct_names(names, max(width, len(names)))
 
 
-def why_no_table(grid: Grid) -> str:
-    """A sentence about a typical row, naming the first cell that is no value."""
-    index = len(grid.rows) // 2
-    row = grid.rows[index] if grid.rows else ()
-    heading = next((each for each in grid.rows if len(each) == len(row) and all(each)), ())
-    if not row or heading is grid.rows[-1]:
-        return "It has no rows of data."
-    line = grid.lines[index]
-    for name, cell in zip(_distinct_names(heading, len(row)), row, strict=True):
-        if not is_value(cell):
-            return (
-                f"On line {line}, column {name!r} holds {repr(cell)[:40] if cell else 'nothing'}."
-            )
-    return f"Line {line} fills only one column."
-
-
-def _shape(row: Row) -> Shape:
-    return tuple((i, bool(number_readings(cell))) for i, cell in enumerate(row) if is_value(cell))
-
-
-def _find_heading(grid: Grid, start: int, usual: Shape, width: int) -> tuple[int | None, int]:
-    """Walk up from a typical row, past rows with gaps or slips, to the names and the first data."""
-    columns, partly_words = [position for position, _ in usual], None
-    for index in range(start - 1, -1, -1):
-        row = grid.rows[index]
-        # Over a column of numbers, a date such as Jan-24 is a name.
-        names = {i for i, is_number in _shape(row) if not is_number and (i, True) in usual}
-        cells = ["name" if i in names else cell_at(row, i) for i in columns]
-        if any(map(is_value, cells)) or not any(map(str.isalpha, "".join(map(str, cells)))):
-            cells = list(map(bare, cells))  # 70.5* is no name, and beside a value nor is 10m.
-        words = sum(map(is_word, cells))
+def _find_heading(
+    grid: Grid, start: int, usual: dict[int, str], width: int
+) -> tuple[int | None, int]:
+    """Walk up from a typical row, past any row with a value, to the names and the first data."""
+    rows, told_apart = grid.rows, dict[int, int]()
+    for index in reversed(range(start)):
+        row = rows[index]
+        cells = [cell for at in usual if not is_gap(cell := cell_at(row, at))]
+        # Over a column of numbers, Jan-24 and 10m are names, but 70.5* is none.
+        has_value = any(sort_of(cell_at(row, at)) in ("number", usual[at]) for at in usual)
+        has_names = not has_value and any(is_value(c) or _LETTER.search(str(c)) for c in cells)
+        if told_apart and (not has_names or len(row) != len(rows[index + 1])):
+            break
         if grid.separator == " " and len(row) != width:
-            if words == 0 or 2 * sum(map(is_value, row)) > len(row):
-                continue
-            if 2 <= len(_split_names(row, width)) <= width:
-                return index, index + 1
-            break
-        if words and not any(map(is_value, cells)):
-            # A title fills the first cell only.
-            if any(map(is_word, cells[1:])) and 2 * words >= min(len(columns), len(row)):
-                return index, index + 1
-            # Unless it is the name of that column, under the others' names.
-            above = grid.rows[index - 1] if index and len(row) == width else ()
-            if columns[0] == 0 and all(is_word(cell_at(above, i)) for i in columns[1:]):
-                return index - 1, index + 1
-            break
-        if words and partly_words is None:
-            partly_words = index
-        elif partly_words is None:
+            if any(map(is_name, row)) and 2 * sum(map(is_value, row)) <= len(row):
+                return index if 2 <= len(_split_names(row, width)) <= width else None, start
             start = index
-    # Names such as "depth,2020" are partly numbers.
-    return (None, start) if partly_words is None else (partly_words, partly_words + 1)
+        elif not has_names:
+            start = index
+        elif any(row[1:]) and len(told_apart) < _MOST_HEADING_ROWS:  # A title fills one cell.
+            told_apart[index] = 0 if _is_units(row) else len(set(cells))
+    # The names are the row that best tells the columns apart: the lowest, or else the highest.
+    order = [*list(told_apart)[:1], *reversed(told_apart)]
+    return max(order, key=told_apart.__getitem__, default=None), start
 
 
-def _row_of_names(grid: Grid, last: int, columns: tuple[int, ...]) -> int:
-    """Of the heading's rows, the lowest one above any units that best tells the columns apart."""
-
-    def names(index: int) -> set[Cell]:
-        return {cell_at(grid.rows[index], position) for position in columns} - {""}
-
-    best = last
-    for index in reversed(range(last)[-_MOST_HEADING_ROWS:]):
-        row, below = grid.rows[index], grid.rows[index + 1]
-        if not all(is_word(cell_at(row, position)) for position in columns if position):
-            break
-        # Once the lowest row has proved to be no row of names, a tie goes to the higher one.
-        tells_more = len(names(index)) + (best < last) > len(names(best))
-        if _is_units(below) or (tells_more and len(row) == len(below) and grid.separator != " "):
-            best = index
-    return best
+def _ask_about_names(grid: Grid, indices: range, usual: dict[int, str]) -> None:
+    """Without a row of names, one such as "depth,2020" or ",0,1" may be that row."""
+    for index in reversed(indices):
+        row, below = grid.rows[index], grid.rows[index : index + 2][-1]
+        has_name = any(is_name(cell_at(row, position)) for position in usual)
+        if has_name or (_counts_up(row) and not _counts_up(below)):
+            from_here = {"header": True, "lines": (grid.lines[index], grid.lines[-1])}
+            raise Doubt(
+                f"Line {grid.lines[index]} ({' | '.join(map(cell_text, row))[:60]}) "
+                "may hold column names or data.",
+                ("Names", from_here if index else {"header": True}),
+                ("Data", {"header": False}),
+            )
 
 
 def _is_units(row: Row) -> bool:
@@ -154,16 +104,12 @@ def _is_units(row: Row) -> bool:
     return 2 * units >= len(filled) and not any(map(is_value, filled))
 
 
-def _looks_like_numbered_names(rows: list[Row]) -> bool:
-    """Whether the first row counts up, like "country,2019,2020" or ",0,1", but not the next."""
-
-    def counts_up(row: Row) -> bool:
-        numbers = [n for cell in row for n in set(number_readings(cell).values())]
-        if len(numbers) < 2 or not (1800 <= numbers[0] <= 2100 or (row[0], numbers[0]) == ("", 0)):
-            return False
-        return all(b - a in (1, 5, 10) for a, b in zip(numbers, numbers[1:], strict=False))
-
-    return counts_up(rows[0]) and not counts_up(rows[-1])
+def _counts_up(row: Row) -> bool:
+    """Whether the row is like "country,2019,2020" or ",0,1"."""
+    numbers = [n for cell in row for n in set(number_readings(cell).values())]
+    if len(numbers) < 2 or not (1800 <= numbers[0] <= 2100 or (row[0], numbers[0]) == ("", 0)):
+        return False
+    return all(b - a in (1, 5, 10) for a, b in pairwise(numbers))
 
 
 def _split_names(row: Row, width: int) -> Row:

@@ -1,6 +1,7 @@
-"""Which rows of two picked columns are data, and why the others are not."""
+"""Which rows of the picked columns are data, and why the others are not."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
@@ -8,181 +9,185 @@ from helpers.tables import cells, suspects
 from helpers.tables.column import Column
 from helpers.tables.grid import Grid, cell_at
 from helpers.tables.options import Answer, Doubt, Options
+from helpers.tables.result import Columns, describe, some
+from helpers.words import count
 
+LEFT_OUT, SUMMARY = "your mark to leave it out", "totals, means or the like"
 _COMMENT = re.compile(r"#(?!N/A|\w+[!?]|DIV/0)")  # Not a spreadsheet's error.
 _PROSE = re.compile(r"[^\W\d]{5}")
-# A label alone settles only what numbers cannot, such as a weighted mean or a part's total.
-_TOTAL = re.compile(r"(grand |sub-?)?(totals?|summe|sum|gesamt|mean|average|median)\b", re.I)
-_NAMED_TOTAL = re.compile(_TOTAL.pattern + r"[\W\d]*(\(.*)?$", re.I)
+_TOTAL_WORDS = "totals?|summe|sum|gesamt|mean|average|median"
+_TOTAL = re.compile(rf"(grand |sub-?)?({_TOTAL_WORDS})\b[\W\d]*(\(.*)?$", re.I)
 
 
 class Rows:
-    """`points` holds the values of `x`, then of `y`. Each step skips rows, or raises a doubt."""
+    """`values` has an array for each `picked` column, and `keep` says which rows are data."""
 
     def __init__(
-        self, grid: Grid, x: Column, y: Column, points: np.ndarray, options: Options
+        self, grid: Grid, columns: list[Column], picked: list[Column], options: Options
     ) -> None:
-        self.grid, self.x, self.y, self.points, self.options = grid, x, y, points, options
-        self.lines = x.lines
-        self.rows, self.heading = grid.rows[-len(x.lines) :], grid.rows[: -len(x.lines)][-5:]
+        self._columns, self.picked, self.options = columns, picked, options
+        self.lines, self._grid = np.array(picked[0].lines), grid
+        self.rows, self.heading = grid.rows[-len(self.lines) :], grid.rows[: -len(self.lines)][-5:]
         self.keep = np.ones(len(self.rows), dtype=bool)
-        self.reasons: dict[str, list[int]] = {}
-        self._readable = np.isfinite(points)
+        self.reasons: dict[str, np.ndarray] = {}
         self._labels = [str(row[0] or cell_at(row, 1)) for row in self.rows]
+        self._numeric = [at for at, column in enumerate(picked) if column.kind != "text"]
+        self._skip_decided()
+        self._skip_labelled()
+        readings = [column.readings(options) for column in picked]
+        self._readable = np.array([np.isfinite(each).any(axis=1) for each in readings])
+        is_data = self._complete()
+        self.values = [
+            picked[at].settle(each, is_data, options) for at, each in enumerate(readings)
+        ]
+        if self._numeric and not options.join:
+            self._ask_about_second_table()
+        if grid.separator in (",", " "):
+            self._skip_shifted()
+        for column, values, readable in zip(picked, self.values, self._readable, strict=True):
+            self._ask_about_unreadable(column, readable)
+            is_missing = np.isin(values, options.missing if column.kind == "numbers" else [])
+            self._skip(f"no usable value for {column.name!r}", is_missing | ~readable)
 
-    def sift(self, columns: list[Column], others: list[np.ndarray]) -> None:
-        """`columns` are all of the table's; `others` hold the numbers of some unpicked ones."""
-        numbers = [(self.x, self.points[0]), (self.y, self.points[1])]
-        days = numbers.pop(0)[1] if self.x.is_date(self.options) else None
-        for pattern in _COMMENT, _NAMED_TOTAL:
-            matches = [index for index, label in enumerate(self._labels) if pattern.match(label)]
-            if 2 * len(matches) <= len(self.rows):  # Or else they are labels, such as #1001.
-                self._skip("a total or a comment", matches)
-        if not self.options.join:
-            self._ask_about_second_table(len(columns))
-        if self.grid.separator in (",", ", ", " "):
-            self._skip_shifted(columns)
+    def result(self, keys: list[str]) -> Columns:
+        """Ask about values that may be no measurements, and give the rest under these keys."""
+        numbers = [at for at in self._numeric if self.picked[at].kind != "dates"]
         if self.options.totals != "keep":
-            self._skip_summaries(columns, [values for _, values in reversed(numbers)] + others)
-        for column, values in numbers:
-            is_missing = np.isin(values, self.options.missing)
-            self._skip(f"no usable value for {column.name!r}", np.flatnonzero(is_missing).tolist())
-        for column, readable in zip((self.x, self.y), self._readable, strict=True):
-            self._skip_unreadable(column, readable)
-        for column, values in numbers:
-            self._ask_about_marker(column, values, days)
+            self._skip_summaries([self.values[at] for at in numbers])
+        for at in numbers:
+            suspects.ask_about_marker(self.picked[at], self.values[at], self.keep, self.options)
+        skips = [self._tell(reason, indices) for reason, indices in self.reasons.items()]
+        if not self.keep.any():
+            names = " and ".join(repr(column.name) for column in self.picked)
+            raise ValueError(" ".join([f"No row has {names} together.", *skips]))
+        skipped = {int(line): why for why, at in self.reasons.items() for line in self.lines[at]}
+        result = Columns({}, "", self.lines[self.keep], skipped, self._grid.name)
+        account = [
+            f"Read {self.keep.sum():,} of {count(len(self.rows), 'row')} from {result.source}."
+        ]
+        for key, column, values in zip(keys, self.picked, self.values, strict=True):
+            if column.kind == "text":
+                values = np.array([cells.cell_text(cell) for cell in column.cells])
+            result[key], result.kinds[key] = values[self.keep], column.kind
+            title = f"{key} is {column.name!r}" if keys == ["x", "y"] else repr(column.name)
+            account.append(f"{title}: {describe(result[key], column.kind)}.")
+        result.account = "\n".join([*account, *self._grid.notes, *skips])
+        return result
 
-    def account(self) -> list[str]:
-        sentences = []
-        for reason, indices in self.reasons.items():
-            examples = [
-                f"line {self.lines[i]} ({' | '.join(t[:30] or 'empty' for t in self._texts(i))})"
-                for i in sorted(indices)[:3]
-            ]
-            count = f"{len(indices):,} row{'s' * (len(indices) > 1)}"
-            more = " and more" * (len(indices) > 3)
-            sentences.append(f"Skipped {count} with {reason}: {', '.join(examples)}{more}.")
-        return sentences
+    def _tell(self, reason: str, indices: np.ndarray) -> str:
+        rows = {i: " | ".join(text[:30] or "empty" for text in self._texts(i)) for i in indices[:4]}
+        examples = some([f"line {self.lines[i]} ({row[:99]})" for i, row in rows.items()], 3)
+        return f"Skipped {count(len(indices), 'row')} with {reason}: {examples}."
 
     def _texts(self, index: int) -> list[str]:
-        return [cells.cell_text(self.x.cells[index]), cells.cell_text(self.y.cells[index])]
+        return [cells.cell_text(column.cells[index]) for column in self.picked]
 
-    def _skip(self, reason: str, indices: list[int]) -> None:
-        if fresh := [index for index in indices if self.keep[index]]:
-            self.reasons.setdefault(reason, []).extend(fresh)
-            self.keep[fresh] = False
+    def _complete(self) -> np.ndarray:
+        return self.keep & self._readable.all(axis=0)
 
-    def _ask_about_second_table(self, width: int) -> None:
+    def _skip(self, reason: str, mask: np.ndarray) -> None:
+        if len(fresh := np.flatnonzero(mask & self.keep)):
+            self.reasons[reason], self.keep[fresh] = fresh, False
+
+    def _skip_decided(self) -> None:
+        self._skip(LEFT_OUT, np.isin(self.lines, self.options.leave_out))
+        by_name = {column.name: column.cells for column in self._columns}
+        for name, label in self.options.only.items():
+            is_wanted = np.array([cells.cell_text(c) == str(label) for c in by_name.get(name, [])])
+            if not is_wanted.any():
+                question = f"No row has {label!r} in a column {name!r}."
+                raise Doubt(question, ("Choose again", {"only": None}))
+            self._skip(f"another {name!r}", ~is_wanted)
+        self._skip("the names again", np.array([row in self.heading for row in self.rows]))
+
+    def _skip_labelled(self) -> None:
+        def labelled(pattern: re.Pattern[str]) -> np.ndarray:
+            matches = np.array([bool(pattern.match(label)) for label in self._labels])
+            return matches if matches.mean() <= 0.5 else np.zeros_like(matches)  # As for #1001.
+
+        # A word that comes again may be a class, as in Poor, Average, Good. That is asked later.
+        times, totals = Counter(self._labels), labelled(_TOTAL)
+        self._may_be_total = totals & [times[label] > 1 for label in self._labels]
+        self._is_remark = labelled(_COMMENT) | (totals & ~self._may_be_total)
+        self._skip("a total or a comment", self._is_remark)
+
+    def _ask_about_second_table(self) -> None:
         """Text between rows of data starts one if it has other names, or if x starts again."""
-        data = np.flatnonzero(self._readable.all(axis=0))
-        text = np.flatnonzero(~self._readable.any(axis=0))
-        steps = np.sign(np.diff(self.points[0, data]))
+        x, readable = self._numeric[0], self._readable[self._numeric]
+        data, text = np.flatnonzero(readable.all(axis=0)), np.flatnonzero(~readable.any(axis=0))
+        steps = np.sign(np.diff(self.values[x][data]))
         for index, after in zip(text.tolist(), np.searchsorted(data, text).tolist(), strict=True):
-            row, texts = self.rows[index], self._texts(index)
             if not 0 < after < len(data):
                 continue
-            words, is_loose = set(filter(cells.is_word, texts)), len(row) != width
-            is_repeat = texts == [self.x.name, self.y.name] or row in self.heading
-            is_remark = is_loose and not self.keep[index]
+            names = {cell for at in self._numeric if cells.is_name(cell := self._texts(index)[at])}
+            has_names = self.keep[index] and len(names) == len(self._numeric) > 1
             turns = steps[max(0, after - 21) : after - 1] * steps[after - 1] == -1
-            restarts = (words or is_loose) and after > 1 and turns.all()
-            if restarts or (len(words) == 2 and not is_repeat and not is_remark):
-                line = self.lines[text[text > data[after - 1]][0]]
+            is_text = names or len(self.rows[index]) != len(self._columns)  # Not a row of gaps.
+            if has_names or (is_text and after > 1 and turns.all()):
+                line, name = int(self.lines[text[text > data[after - 1]][0]]), self.picked[x].name
                 raise Doubt(
-                    f"Line {line} seems to start a second table, or to repeat {self.x.name!r}.",
-                    ("Read the first", {"lines": (self.grid.lines[0], line - 1)}),
-                    ("Read the second", {"lines": (line, self.lines[-1])}),
+                    f"Line {line} seems to start a second table, or to repeat {name!r}.",
+                    ("Read the first", {"lines": (self._grid.lines[0], line - 1)}),
+                    ("Read the second", {"lines": (line, self._grid.lines[-1])}),
                     ("Read them as one", {"join": True}),
                 )
 
-    def _skip_shifted(self, columns: list[Column]) -> None:
+    def _skip_shifted(self) -> None:
         """Rows in which a stray comma, or a gap among spaces, may have moved the cells."""
-        width, is_spaced = len(columns), self.grid.separator == " "
-        end = max(at for at, column in enumerate(columns) if column.is_usable) + 1
-        shifted = [
-            index
-            for index, row in enumerate(self.rows)
-            if len(row) != width and self.keep[index]
-            if (any(map(cells.is_value, row[end:])) if len(row) > width else is_spaced)
+        width = len(self._columns)
+        end = max((column.position + 1 for column in self._columns if column.is_usable), default=0)
+        if len(self._numeric) < len(self.picked):
+            end = 0  # A comma in a last column of notes moves no number, but cuts the note.
+        is_shifted = np.array([len(row) != width for row in self.rows]) & self.keep
+        for index in np.flatnonzero(is_shifted).tolist():
+            row = self.rows[index]
+            moved = any(map(cells.is_value, row[end:])) if end else any(row[width:])
+            is_shifted[index] = moved if len(row) > width else self._grid.separator == " "
+        self._skip("too many or too few cells", is_shifted)
+        for index in self._unsettled(is_shifted):
+            if not end or sum(cells.has_digits(str(cell)) for cell in self.rows[index]) > 1:
+                raise Doubt(
+                    f"Line {self.lines[index]} has {len(self.rows[index])} cells, not {width}, so "
+                    f"it is unclear which belongs to column {self.picked[-1].name!r}.",
+                    *self._way_to_skip(),
+                )
+
+    def _ask_about_unreadable(self, column: Column, readable: np.ndarray) -> None:
+        """Ask before skipping a row that has digits wherever it needs a value."""
+        for index in self._unsettled(self.keep & ~readable) if column.is_usable else ():
+            if all(cells.has_digits(self._texts(index)[at]) for at in self._numeric):
+                question, ways = column.ways_to_read(index)
+                raise Doubt(question, *([] if self.options.unclear else ways), *self._way_to_skip())
+
+    def _unsettled(self, is_unclear: np.ndarray) -> list[int]:
+        """The unclear rows without footnotes, and none if the learner has said to skip them."""
+        last = max(np.flatnonzero(self._complete())[-1:], default=len(self.rows))
+        has_value = self._readable[self._numeric].any(axis=0)
+        indices = [] if "skip" in self.options.unclear else np.flatnonzero(is_unclear).tolist()
+        return [
+            i for i in indices if i < last or has_value[i] or not _PROSE.search(self._labels[i])
         ]
-        self._skip("too many or too few cells", shifted)
-        last = int(np.flatnonzero(self._readable.all(axis=0) & self.keep).max(initial=-1))
-        for index in shifted if "skip" not in (self.options.unclear or "") else ():
-            row, is_below = self.rows[index], index > last >= 0
-            if is_below and _PROSE.search(str(row[0])) and not self._readable[0, index]:
-                continue
-            is_data = cells.number_inside if is_below else cells.has_digits
-            if sum(1 for cell in row if is_data(str(cell))) > 1 and row not in self.heading:
-                raise Doubt(
-                    f"Line {self.lines[index]} has {len(row)} cells, not {width}, so it is "
-                    f"unclear which belongs to column {self.y.name!r}.",
-                    *self._offer_to_skip(last >= 0),
-                )
 
-    def _skip_summaries(self, columns: list[Column], numbers: list[np.ndarray]) -> None:
-        values = np.where(self.keep[:, None], np.column_stack(numbers), np.nan)
-        texts = [column.cells for column in columns if not column.is_usable]
-        gaps = np.column_stack([self._readable[0], np.isfinite(values)])
+    def _way_to_skip(self) -> list[Answer]:
+        choice = "read or skip" if self.options.unclear else "skip"
+        return [("Skip such rows", {"unclear": choice})] if self._complete().any() else []
 
-        def prior(index: int) -> float:
-            near = index - 1 if index else 1
-            if all(t[index] == t[near] for t in texts) and (gaps[index] == gaps[near]).all():
-                return 100  # A summary has a label of its own, or at least a gap.
-            return 0.01 if _TOTAL.match(self._labels[index]) else 1
+    def _skip_summaries(self, numbers: list[np.ndarray]) -> None:
+        def has_label(index: int) -> bool:
+            pairs = zip(self.rows[index], self.rows[index - 1 if index else 1], strict=False)
+            return any(a != b and not (cells.is_value(a) and cells.is_value(b)) for a, b in pairs)
 
-        found = suspects.find_summaries(values, prior)
-        if (is_marker := np.isin(values, suspects.NINES + self.options.missing))[:, 0].any():
-            # Whoever added up may have left the markers out.
-            without = suspects.find_summaries(np.where(is_marker, np.nan, values), prior)
-            found = dict.fromkeys(without, suspects.SURE) | found
-        for index, chance in sorted(found.items()) if self.options.totals is None else ():
-            if (chance >= suspects.SURE or prior(index) > 1) and self._readable[:, index].all():
-                raise Doubt(
-                    f"{self.y.quote(index)} may be no data: its row ({self._labels[index][:40]}) "
-                    "holds totals, means or the like of the others.",
-                    ("Skip such rows", {"totals": "skip"}),
-                    ("They are data", {"totals": "keep"}),
-                )
-        self._skip("a total or a comment", sorted(found))
-
-    def _skip_unreadable(self, column: Column, readable: np.ndarray) -> None:
-        """Ask before skipping a row that might have made a point. A footnote would not."""
-        indices = np.flatnonzero(self.keep & ~readable).tolist()
-        last = int(np.flatnonzero(self._readable.all(axis=0) & self.keep).max(initial=-1))
-        for index in indices if "skip" not in (self.options.unclear or "") else ():
-            texts = self._texts(index)
-            if not all(map(cells.has_digits, texts)) or self.rows[index] in self.heading:
-                continue
-            is_prose = _PROSE.search(texts[0]) and not self._readable[:, index].any()
-            if is_prose and index > last >= 0:
-                continue
-            answers, number = self._offer_to_skip(last >= 0), cells.bare(column.cells[index])
-            is_time = column.is_date(self.options) or column.is_clock
-            if number != column.cells[index] and not (is_time or self.options.unclear):
-                read: Answer = (f"Read it as {number}, and so on", {"unclear": "read"})
-                answers = answers if column.mixes_units else [read, *answers]
-            kind = "date or time like the others" if is_time else "plain number"
-            advice = " Write the column in one unit, without its name." * column.mixes_units
-            raise Doubt(f"{column.quote(index)} is no {kind}.{advice}", *answers)
-        self._skip(f"no usable value for {column.name!r}", indices)
-
-    def _offer_to_skip(self, would_leave_rows: bool) -> list[Answer]:
-        choice = "read or skip" if self.options.unclear == "read" else "skip"
-        return [("Skip such rows", {"unclear": choice})] if would_leave_rows else []
-
-    def _ask_about_marker(
-        self, column: Column, values: np.ndarray, days: np.ndarray | None
-    ) -> None:
-        days = None if days is None else days[self.keep]
-        if (marker := suspects.find_marker(values[self.keep], self.options.real, days)) is None:
-            return
-        indices = np.flatnonzero((values == marker) & self.keep)
-        number = int(marker) if marker.is_integer() else marker
-        missing, real = self.options.missing, self.options.real
-        first = int(indices[0])
-        raise Doubt(
-            f"{column.quote(first)} lies far from the other values and may stand for none. "
-            f"It is in {len(indices):,} of {self.keep.sum():,} rows.",
-            (f"{number} means no value", {"missing": [*missing, number] if missing else number}),
-            (f"{number} is real", {"real": [*real, number] if real else number}),
-        )
+        found = self._may_be_total.copy()
+        # Whoever added up may have left out the rows that we skip, or not.
+        for counts in (~self._is_remark, self.keep) if numbers else ():
+            values = np.where(counts[:, None], np.column_stack(numbers), np.nan)
+            found[list(suspects.find_summaries(values, has_label))] = True
+        if (found & self.keep).any() and self.options.totals is None:
+            index = int(np.argmax(found & self.keep))
+            raise Doubt(
+                f"{self.picked[-1].quote(index)} may be no data: its row "
+                f"({self._labels[index][:40]}) seems to hold {SUMMARY} of the others.",
+                ("Skip such rows", {"totals": "skip"}),
+                ("They are data", {"totals": "keep"}),
+            )
+        self._skip(SUMMARY, found)

@@ -1,47 +1,47 @@
-"""A table that has been found, and the two columns picked from it."""
+"""A table that has been found, and the columns picked from it."""
 
 import unicodedata
 from bisect import bisect_left
-from contextlib import suppress
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from helpers.tables import cells, grid
-from helpers.tables.column import Column
-from helpers.tables.layout import Layout
+from helpers.tables import cells, dates, grid, series
+from helpers.tables.column import HAS_TIME, Column
 from helpers.tables.options import Answer, Doubt, Options
-from helpers.tables.result import XY, describe_column
+from helpers.tables.result import XY, Columns, some
 from helpers.tables.rows import Rows
+from helpers.words import count
 
 Choice = str | int | None
-_CELLS_FOR_TOTALS = 50_000  # Columns that were not picked are evidence too, while that is cheap.
 
 
 class Table:
-    """`names` lists every column, and `columns` those that hold numbers or dates.
+    """`names` and `kinds` cover every column, and `columns` names those with numbers or dates.
 
     `lines` numbers the lines that are not empty, with any above `first_data_line`.
     """
 
-    def __init__(self, name: str, source: grid.Grid, layout: Layout) -> None:
-        self.name, self.names = name, layout.names
-        self.sheet, self.lines = source.sheet, source.lines
-        self.first_data_line = self.lines[layout.start]
-        self._grid, self._notes = source, source.notes + layout.notes
-        self._rows, lines = source.rows[layout.start :], self.lines[layout.start :]
-        grid.check_size(len(self._rows) * len(self.names), grid.MAX_CELLS, "cells")
-        self._all = [
-            Column(name, [grid.cell_at(row, position) for row in self._rows], lines)
-            for position, name in enumerate(self.names)
-        ]
-        self._usable = [column for column in self._all if column.is_usable]
-        self.columns = [column.name for column in self._usable]
-        readings = (cells.number_readings(cell) for each in self._usable for cell in each.sample)
-        self._marks = {min(marks) for marks in readings if len(marks) == 1}  # The sure ones.
+    def __init__(self, source: grid.Grid, start: int, names: list[str]) -> None:
+        self.name, self.names, self.sheet = source.name, names, source.sheet
+        self._grid, self.lines, self.first_data_line = source, source.lines, source.lines[start]
+        self._heading, rows, lines = source.rows[:start], source.rows[start:], self.lines[start:]
+        grid.check_size(len(rows) * len(names), grid.MAX_CELLS, "cells")
+        self._all = [Column(name, at, rows, lines) for at, name in enumerate(names)]
+        self.columns = [column.name for column in self._all if column.is_usable]
+        self.kinds = {column.name: column.kind for column in self._all}
+        numbers = [cell for each in self._all if each.kind == "numbers" for cell in each.sample]
+        self._marks = cells.marks_of(numbers)
+        proven = cells.marks_of(c for c in numbers if not cells.DATE_OR_VERSION.fullmatch(str(c)))
+        for column in self._all:
+            column.marks = proven - {"."} if source.separator == ";" else proven
+            if source.separator == "," and "," not in "".join(map(str, column.sample)):
+                column.marks = proven | {"."}  # Where commas part columns, points mark decimals.
 
     def __repr__(self) -> str:
-        return f"{self.name}: {len(self._rows):,} rows, with numbers or dates in {self.columns}"
+        rows = count(len(self.lines) - len(self._heading), "row")
+        return "\n  ".join([f"{self.name}: {rows}, with these columns:", *map(str, self._all)])
 
     def row(self, line: int) -> list[str]:
         """The cells on one of `lines`, as text."""
@@ -49,131 +49,119 @@ class Table:
 
     def default_columns(self) -> tuple[str, str]:
         """The names of the x and y that `pick` takes if it is given none."""
-        x, y = self._choose(None, None, Options())
+        x, y = self._choose(None, None, self._all)
         return x.name, y.name
 
     @np.errstate(all="ignore")  # Statistics that overflow match nothing.
     def pick(self, x: Choice = None, y: Choice = None, **given: Any) -> XY:
         """Two columns, by name or by position from 0. `Options` lists what else may be given."""
         options = Options(**given)
-        x_column, y_column = self._choose(x, y, options)
-        self._refuse_dates_as_y(x_column, y_column, options)
-        x_is_date, notes = x_column.is_date(options), list(self._notes)
-        xs, ys = self._values(x_column, options), self._values(y_column, options)
-        if x_is_date and (clock := self._clock_beside(x_column, y_column, xs)):
-            xs += np.nan_to_num(self._values(clock, options)) / 24
-            notes.append(f"The time of day comes from {clock.name!r}.")
-        elif x_column.is_clock and not any(other.is_date(options) for other in self._usable):
-            _count_on_past_midnight(xs)
-        elif not x_is_date and not x_column.is_clock and options.dates != "none":
-            x_column.ask_about_disguise(xs)
-        notes += [f"In {c.name!r}, 1:30 counts as 1.5." for c in (x_column, y_column) if c.is_clock]
-
-        others = []
-        for column in self._usable[: min(12, _CELLS_FOR_TOTALS // len(self._rows))]:
-            if column not in (x_column, y_column) and not column.is_date(options):
-                with suppress(Doubt):
-                    others.append(self._values(column, options))
-        rows = Rows(self._grid, x_column, y_column, np.stack([xs, ys]), options)
-        rows.sift(self._all, others)
-        if not rows.keep.any():
-            problem = f"No row has both {x_column.name!r} and {y_column.name!r}."
-            raise ValueError(" ".join([problem, *rows.account()]))
-        xs, ys = xs[rows.keep], ys[rows.keep]
+        columns = [column.under(options) for column in self._all]
+        x_column, y_column = picked = self._choose(x, y, columns)
+        _refuse_dates_as_y(x_column, y_column, columns)
+        if x is None or y is None:
+            series.ask_about_runs(x_column, y_column, "x" if x is None else "y", columns)
+        clock = _join_time_of_day(x_column, y_column, columns)
+        rows = Rows(self._grid, columns, list(picked), options)
+        if x_column.kind == "times" and "dates" not in self.kinds.values():
+            _count_on_past_midnight(rows.values[0])
+        series.ask_about_stacked(rows, [each for each in columns if each not in (*picked, clock)])
+        both = rows.result(["x", "y"])
         account = [
-            f"Read {len(xs):,} of {len(self._rows):,} rows from {self.name}.",
-            describe_column("x", x_column.name, xs, x_is_date),
-            describe_column("y", y_column.name, ys, False),
-            *notes,
-            *rows.account(),
+            both.account,
+            *([f"The time of day comes from {clock.name!r}."] if clock else []),
         ]
         if unusable := [repr(name) for name in self.names if name not in self.columns]:
-            more = " and more" * (len(unusable) > 8)
-            account.append(f"Too few numbers or dates to use: {', '.join(unusable[:8])}{more}.")
-        marks, is_semicolons = self._marks, self._grid.separator == ";"
-        decimal = options.decimal or (min(marks) if len(marks) == 1 else ".,"[is_semicolons])
+            account.append(f"Too few numbers or dates to use: {some(unusable)}.")
+        usual = "," if self._grid.separator == ";" else "."
+        decimal = options.decimal or (min(self._marks) if len(self._marks) == 1 else usual)
+        separator = ";" if self._grid.separator == ";" or decimal == "," else ","
         return XY(
-            *(xs, ys, x_column.name, y_column.name, x_is_date, "\n".join(account)),
-            lines=np.array(rows.lines)[rows.keep],
-            skipped={rows.lines[i]: why for why, indices in rows.reasons.items() for i in indices},
-            separator=";" if is_semicolons or decimal == "," else ",",
-            decimal=decimal,
-            source=self.name,
+            *(both["x"], both["y"], x_column.name, y_column.name, x_column.kind == "dates"),
+            *("\n".join(account), both.lines, both.skipped, separator, decimal, self.name),
+            x_is_time=x_column.kind == "times",
+            y_is_time=y_column.kind == "times",
         )
 
-    def _choose(self, x: Choice, y: Choice, options: Options) -> tuple[Column, Column]:
-        if len(self._usable) < 2:
-            causes = "".join(f" {_cause(each)}" for each in self._all[:8] if not each.is_usable)
-            raise ValueError(f"Two columns of numbers are needed, not just {self.columns}.{causes}")
-        chosen = [None if choice is None else self._find(choice) for choice in (x, y)]
-        spare = [column for column in self._usable if column not in chosen]
-        longest = max(column.length for column in self._usable)
+    @np.errstate(all="ignore")
+    def select(self, names: Sequence[str] | None = None, **given: Any) -> Columns:
+        """The named columns, or all that are not empty, for the rows that have every one."""
+        options = Options(**given)
+        columns = [column.under(options) for column in self._all]
+        if names is None:
+            names = [name for name, kind in self.kinds.items() if kind != "empty"]
+        names = [names] if isinstance(names, str) else list(names)
+        picked = [self._find(name, columns) for name in names]
+        if not picked or len(set(picked)) < len(picked):
+            raise ValueError(f"Name one column or more, and each only once, not {names}.")
+        return Rows(self._grid, columns, picked, options).result(names)
+
+    def _choose(self, x: Choice, y: Choice, columns: list[Column]) -> tuple[Column, Column]:
+        usable = [column for column in columns if column.is_usable]
+        chosen = [None if choice is None else self._find(choice, columns) for choice in (x, y)]
+        needed = columns[:8] if len(usable) < 2 else filter(None, chosen)
+        if causes := ", ".join(str(column) for column in needed if not column.is_usable):
+            problem = f"x and y need two columns of numbers or dates. This table has {self.columns}"
+            raise ValueError(f"{problem}, and too few numbers in {causes}.")
+        spare = [column for column in usable if column not in chosen]
+        longest = max(column.length for column in usable)
 
         def is_poor(column: Column) -> bool:
             """A constant, a column with units in its cells, or a few settings beside the data."""
-            is_short = column is self._usable[0] and 2 * column.length < longest
-            return is_short or not column.is_plain or len(set(column.sample)) == 1
+            is_short = column is usable[0] and 2 * column.length < longest
+            may_vary = column.kind == "dates" and "times" in self.kinds.values()
+            return is_short or not column.is_plain or (len(set(column.sample)) < 2 and not may_vary)
 
-        if sum(not (is_poor(column) or column.is_clock) for column in spare) >= chosen.count(None):
-            spare.sort(key=lambda c: is_poor(c) or (c.is_clock and c is not self._usable[0]))
+        if sum(not is_poor(each) and each.kind != "times" for each in spare) >= chosen.count(None):
+            spare.sort(key=lambda c: is_poor(c) or (c.kind == "times" and c is not usable[0]))
         x_column = chosen[0] or spare.pop(0)
-        if y is None and x_column.is_date(options):
-            spare.sort(key=lambda column: column.is_clock or column.is_date(options))
+        if y is None and x_column.kind == "dates":
+            spare.sort(key=lambda column: column.kind != "numbers")
         y_column = chosen[1] or spare.pop(0)
-        if x is None and y is None and y_column.is_date(options) and not x_column.is_date(options):
-            return self._choose(y_column.name, None, options)
+        if x is None and y is None and y_column.kind == "dates" and x_column.kind != "dates":
+            return self._choose(y_column.name, None, columns)
         return x_column, y_column
 
-    def _find(self, choice: str | int) -> Column:
-        if isinstance(choice, int | np.integer) and 0 <= choice < len(self.names):
-            matches = [self._all[choice]]
-        else:
-            wanted = unicodedata.normalize("NFC", str(choice)).strip().casefold()
-            matches = [column for column in self._all if column.name == choice]
-            for names in self.names, *reversed(self._grid.rows[: -len(self._rows)][-4:]):
-                named = zip(self._all, names, strict=False)  # Any row of the heading may name it.
-                matches = matches or [each for each, n in named if str(n).casefold() == wanted]
-        if len(matches) == 1 and matches[0].is_usable:
-            return matches[0]
-        problem = f"Column {choice!r} is not in the table."
-        problem = _cause(matches[0]) if len(matches) == 1 else problem
-        raise ValueError(f"{problem} Choose from {self.columns}, or by position from 0.")
+    def _find(self, choice: str | int, columns: list[Column]) -> Column:
+        if isinstance(choice, int | np.integer) and 0 <= choice < len(columns):
+            return columns[choice]
+        wanted = unicodedata.normalize("NFC", str(choice)).strip().casefold()
+        matches = [column for column in columns if column.name == choice]
+        for names in self.names, *reversed(self._heading[-4:]):
+            named = zip(columns, names, strict=False)  # Any row of the heading may name it.
+            matches = matches or [each for each, name in named if str(name).casefold() == wanted]
+        if len(matches) != 1:
+            advice = f"Choose from {self.names}, or by position from 0."
+            raise ValueError(f"Column {choice!r} is not in the table. {advice}")
+        return matches[0]
 
-    def _refuse_dates_as_y(self, x: Column, y: Column, options: Options) -> None:
-        if y.is_date(options):
-            others = [each.name for each in (x, *self._usable) if not each.is_date(options)]
-            answers: list[Answer] = [("Make it x", {"x": y.name, "y": name}) for name in others[:1]]
-            if not y.is_date(Options(dates="none")):
-                answers.append(("They are numbers", {"dates": "none"}))
-            raise Doubt(f"Column {y.name!r} holds dates, and only x can.", *answers)
 
-    def _clock_beside(self, x: Column, y: Column, days: np.ndarray) -> Column | None:
-        """The column with the times of x's days. Of several, such as sunrise and sunset, none."""
-        clocks = [column for column in self._usable if column.is_clock]
-        days = days[np.isfinite(days)]
-        if (days % 1).any() or (len(clocks) > 1 and len(set(days)) == len(days)):
-            return None
-        for clock in sorted(clocks, key=lambda each: self._all.index(each) < self._all.index(x)):
-            is_beside = abs(self._all.index(clock) - self._all.index(x)) == 1
-            if is_beside and clock is not y and np.nanmax(self._values(clock, Options())) <= 24:
-                return clock
+def _refuse_dates_as_y(x: Column, y: Column, columns: list[Column]) -> None:
+    if y.kind == "dates":
+        others = [each.name for each in (x, *columns) if each.kind in ("numbers", "times")]
+        answers: list[Answer] = [("Make it x", {"x": y.name, "y": name}) for name in others[:1]]
+        if y.stamp:
+            answers.append(("They are numbers", {"dates": "none"}))
+        raise Doubt(f"Column {y.name!r} holds dates, and only x can.", *answers)
+
+
+def _join_time_of_day(x: Column, y: Column, columns: list[Column]) -> Column | None:
+    """Add the times beside x to its days, unless each day has several, like sunrise and sunset."""
+    clocks = [column for column in columns if column.kind == "times"]
+    is_days = x.kind == "dates" and not any(HAS_TIME.search(str(cell)) for cell in x.sample)
+    if not is_days or (len(clocks) > 1 and len(set(x.sample)) == len(x.sample)):
         return None
-
-    def _values(self, column: Column, options: Options) -> np.ndarray:
-        # Where commas part the columns, points mark decimals.
-        is_english = self._grid.separator == "," and "," not in "".join(map(str, column.sample))
-        return column.values(options, self._marks or ({"."} if is_english else set()))
-
-
-def _cause(column: Column) -> str:
-    problem = f"Column {column.name!r} holds too few numbers or dates"
-    if example := next(filter(cells.is_word, column.sample), None):
-        return f"{problem}: {column.quote(column.cells.index(example))} is no such value."
-    return f"{problem}: it is empty."
+    for clock in sorted(clocks, key=lambda each: each.position < x.position):
+        hours = [hour for cell in clock.sample for hour in dates.clock_readings(cell).values()]
+        if abs(clock.position - x.position) == 1 and clock is not y and max(hours) <= 24:
+            times = ["" if cells.is_gap(cell) else dates.with_colons(cell) for cell in clock.cells]
+            x.cells = [f"{day} {time}".strip() for day, time in zip(x.cells, times, strict=True)]
+            return clock
+    return None
 
 
 def _count_on_past_midnight(hours: np.ndarray) -> None:
     """23:55 and then 0:00 become 23.9 and 24, if the times run on in short steps."""
     known = np.isfinite(hours)
-    if (np.diff(hours[known]) % 24 <= 6).all() and hours[known].max() <= 24:
+    if (np.diff(hours[known]) % 24 <= 6).all() and (hours[known] <= 24).all():
         hours[known] = np.unwrap(hours[known], period=24)
