@@ -373,7 +373,9 @@ def test_a_missed_rare_class_is_named():
     random = np.random.default_rng(0)
     x, rare = random.normal(size=(10_000, 2)), np.arange(10_000) < 20
     lab = Lab(x=x, y=np.where(rare, "ill", "well")).train(3000)
-    assert lab.accuracy > 0.99 and re.search("finds 0 of 1. in “ill”.* 0.19%", lab.diagnosis[0])
+    assert lab.accuracy > 0.99 and re.search(
+        "finds 0 of 1. in “ill”.* 0.19%", str(lab.diagnosis[:2])
+    )
     x[rare] += 8
     assert not Lab(x=x, y=np.where(rare, "ill", "well")).train(5000).diagnosis
 

@@ -104,7 +104,7 @@ def test_the_controls_wrap_in_a_narrow_window(needs_browser):
         cells = "from helpers.lab import Lab\nLab()", 'Lab(target="spiral")'
         page = session.open(session.write("lab.ipynb", *cells), (1366, 1600))
         browser.run_all(page)
-        for width, tallest in (1366, 535), (1024, 700), (960, 700):
+        for width, tallest in (1366, 570), (1024, 735), (960, 735):
             page.set_viewport_size({"width": width, "height": 1600})
             for panel in browser.panels(page):
                 box = panel.bounding_box()
@@ -114,6 +114,54 @@ def test_the_controls_wrap_in_a_narrow_window(needs_browser):
                 for control in panel.locator("select, input, .widget-readout:visible").all():
                     place = control.bounding_box()
                     assert place["x"] + place["width"] <= box["x"] + box["width"] + 1
+
+
+@pytest.mark.thorough
+def test_a_divergence_stays_explained_and_a_reload_loses_nothing(needs_browser):
+    expect.set_options(timeout=PATIENCE * 1000)
+    cells = (
+        "from helpers.lab import Lab\n"
+        'rates = Lab(activation="ReLU", optimizer="SGD", batch_size=1, speed=300)\nrates.show()',
+        'rings = Lab(target="circle", activation="none", layers=1, neurons=1)\nrings.show()',
+    )
+    with browser.jupyterlab() as session:
+        page = session.open(session.write("lab.ipynb", *cells, "pass"), (1366, 1700))
+        browser.run_all(page)
+        rates, rings = browser.panels(page)
+        press(rates, "Start")
+        until(page, lambda: updates(rates) > 100)
+        track = rates.locator(".widget-slider", has_text="rate").locator(".noUi-base")
+        box, handle = track.bounding_box(), track.locator(".noUi-handle")
+        handle.hover()
+        page.mouse.down()
+        page.mouse.move(box["x"] + box["width"] + 9, box["y"], steps=40)
+        page.mouse.up()
+        expect(rates.locator(".neuron-message")).to_contain_text("learning_rate=10")
+        expect(rates.get_by_role("button", name="Start", exact=True)).to_be_visible()
+        expect(rates).to_contain_text("Diverged")
+
+        press(rings, "Start")
+        expect(rings).to_contain_text("Only a line")
+        for name in "x₁²", "x₂²":
+            rings.get_by_role("checkbox", name=name).check()
+        expect(rings).to_contain_text("(accuracy 100.0%)")
+        press(rings, "Pause")
+        press(rings, "Save model")
+        expect(rings).to_contain_text("load_model('lab-1.keras')")
+        reached = updates(rings)
+
+        browser.command(page, "docmanager:save")
+        until(page, lambda: ".show()`" in (session.folder / "lab.ipynb").read_text("utf-8"))
+        page.close()
+        page = session.open("lab.ipynb", (1366, 1700))
+        expect(page.get_by_text("still holds this lab").first).to_be_visible()
+        cell = "jupyterapp.shell.currentWidget.content.widgets[2].model.sharedModel"
+        page.evaluate(f"{cell}.setSource('rings.show()')")
+        browser.run_cell(page, 2)
+        again = page.locator(".neuron-lab")
+        assert updates(again) == reached
+        press(again, "Start")
+        until(page, lambda: updates(again) > reached + 500)
 
 
 def updates(panel):

@@ -80,7 +80,8 @@ def speed_menu(speed: int | str) -> Control:
 
 
 def _controls_for(lab: "Lab", name: str) -> list[Control]:
-    value = lab.shares if name == "shares" else getattr(lab.settings, name)
+    value: Any = lab.shares if name == "shares" else getattr(lab.settings, name)
+    options: tuple[tuple[str, Any], ...]
     if name in CHOICES:
         options = tuple((label, label.lower()) for label in CHOICES[name])
         return [Control(name, "menu", name, value, options, width=175)]

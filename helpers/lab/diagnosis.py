@@ -58,9 +58,10 @@ def diagnose(timeline: Timeline, examples: Examples, diverged_at: float | None) 
             idle = _idle_neurons(now, examples)
     # A rate that makes the loss jump also kills neurons, so it is the thing to mend.
     others = [stuck, idle] if stuck and stuck.kind == "jumping" else [idle, stuck]
-    found = [line, overfit, *others]
-    found.insert(1 if line else 0, _misses_a_rare_class(now, examples))
-    return [finding for finding in found if finding]
+    found = [finding for finding in (line, overfit, *others) if finding]
+    if rare := _misses_a_rare_class(now, examples):
+        found.insert(1, rare)  # It has no cure, so it leaves the first place to one that has.
+    return found
 
 
 def _good_enough(examples: Examples) -> float:

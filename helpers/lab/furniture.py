@@ -66,8 +66,8 @@ class Entry(NamedTuple):
 
 def draw_axes(page: Any, plot: Plot, across: Axis, up: Axis, grid: bool = True) -> None:
     (left, right, bottom, top), (x_limits, y_limits) = plot
-    xs = np.interp(across.ticks, x_limits, (left, right))
-    ys = np.interp(up.ticks, y_limits, (bottom, top))
+    xs = np.interp(across.ticks, x_limits, (left, right)).tolist()
+    ys = np.interp(up.ticks, y_limits, (bottom, top)).tolist()
     if grid:
         lines = [(x, bottom, x, top) for x in xs] + [(left, y, right, y) for y in ys]
         _segments(page, lines, color="#e8e8e8", lw=0.6)
@@ -106,7 +106,7 @@ def draw_legend(page: Any, box: Box, rows: list[list[Entry]]) -> None:
             x += entry.width
 
 
-def _segments(page: Any, segments: list[tuple[float, ...]], **look: Any) -> None:
+def _segments(page: Any, segments: list[Any], **look: Any) -> None:
     """Each is x and y of its start and of its end. Together they make one line with gaps."""
     rows = np.column_stack([segments, np.full((len(segments), 2), np.nan)])
     page.plot(*rows.reshape(-1, 2).T, **look)

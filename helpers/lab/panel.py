@@ -117,10 +117,15 @@ class Panel:
         if pointer.kind != "drag":
             self._act(lambda: self.console.point(pointer.kind, pointer.x, pointer.y))
 
+    def _press(self, name: str) -> None:
+        if name == "save_model":
+            self.message.value = _as_html("Saving. The first time, Keras has to load…", "done")
+        self.console.press(name)
+
     def _widget_for(self, control: Control) -> ipywidgets.Widget:
         widget, name = _new_widget(control), control.name
         if control.kind == "button":
-            widget.on_click(lambda _: self._act(lambda: self.console.press(name)))
+            widget.on_click(lambda _: self._act(lambda: self._press(name)))
         else:
             widget.observe(lambda to: self._act(lambda: self.console.set(name, to.new)), "value")
         return widget

@@ -72,30 +72,35 @@ class Picture:
     def main(self) -> Plot:
         return Plot(self.layout.main, self.lab.examples.view)
 
+    @property
+    def loss_plot(self) -> Plot:
+        return losses.plot_for(self.layout.losses, self.lab.timeline, self.lab.inputs)
+
     def layers(self) -> list[Plot]:
         """From the back: the furniture, the main plot, the losses, and the page over them all."""
         width, height = self.size
         page = Plot(Box(0, width, 0, height), ((0, width), (0, height)))
-        loss_plot = losses.plot_for(self.layout.losses, self.lab.timeline, self.lab.inputs)
-        return [page, self.main, loss_plot, page]
+        return [page, self.main, self.loss_plot, page]
 
     def markup(self) -> str:
         """The whole picture as SVG elements."""
         lab, layers = self.lab, self.layers()
-        back, *front = (
-            StandIn((left, self.size[1] - top, right - left, top - bottom), *limits, quick=True)
-            for (left, right, bottom, top), limits in layers
-        )
+        back, main, loss_axes, page = map(self._stand_in, layers)
         wanted = layers, lab.shares, lab.settings.target, lab.classes
         if wanted != self._furnished[0]:
-            self.furnish(back, layers[2])
+            self.furnish(back)
             self._furnished = wanted, back.markup()
-        self.draw(*front, layers[2])
-        return self._furnished[1] + "".join(each.markup() for each in front)
+        self.draw(main, loss_axes, page)
+        return self._furnished[1] + main.markup() + loss_axes.markup() + page.markup()
 
-    def furnish(self, page: Any, loss_plot: Plot) -> None:
+    def _stand_in(self, plot: Plot) -> StandIn:
+        (left, right, bottom, top), (xlim, ylim) = plot
+        box = left, self.size[1] - top, right - left, top - bottom
+        return StandIn(box, xlim, ylim, quick=True)
+
+    def furnish(self, page: Any) -> None:
         """Draw what seldom changes."""
-        lab, main = self.lab, self.main
+        lab, main, loss_plot = self.lab, self.main, self.loss_plot
         as_dates = lab.x_is_date and lab.settings.target == OWN_DATA
         across = (ticks.dates if as_dates else ticks.numbers)(lab.x_name[:40], *main.limits[0])
         up = ticks.numbers(lab.y_name[:36], *main.limits[1], most=8)
@@ -105,13 +110,13 @@ class Picture:
         furniture.draw_axes(page, loss_plot, losses.updates_axis(loss_plot), up)
         furniture.draw_legend(page, loss_plot.box, [losses.LEGEND])
 
-    def draw(self, main: Any, loss_axes: Any, page: Any, loss_plot: Plot) -> None:
+    def draw(self, main: Any, loss_axes: Any, page: Any) -> None:
         """Draw what moves."""
         if self.lab.inputs == 1:
             self._draw_curves(main, page)
         else:
             self._draw_maps(main, page)
-        losses.draw(loss_axes, page, loss_plot, self.lab.timeline)
+        losses.draw(loss_axes, page, self.loss_plot, self.lab.timeline)
 
     def caption(self, diagnosis: list[str]) -> str:
         lab, examples = self.lab, self.lab.examples
@@ -151,7 +156,7 @@ class Picture:
             colour = plots.GREY if lab.classes else plots.ORANGE
             entries.append(Entry("held out", plots.points, _HOLLOW | {"color": colour}))
         elif not lab.classes:
-            entries.append(Entry("target", plots.target, {}))
+            entries.append(Entry("target", plots.target, {"lw": 1.6}))
         if lab.shares:
             entries.append(Entry("shares", plots.bundle, _SHARES))
         return furniture.in_rows(entries, self.layout.legend_width)

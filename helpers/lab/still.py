@@ -20,11 +20,10 @@ def blank_page(picture: Picture) -> Axes:
 
 @contextmanager
 def drawn_on(figure: Figure, picture: Picture) -> Iterator[None]:
-    layers = picture.layers()
-    back, main, losses, page = added = [_add(figure, layer) for layer in layers]
+    back, main, losses, page = added = [_add(figure, layer) for layer in picture.layers()]
     try:
-        picture.furnish(back, layers[2])
-        picture.draw(main, losses, page, layers[2])
+        picture.furnish(back)
+        picture.draw(main, losses, page)
         yield
     finally:
         for ax in added:

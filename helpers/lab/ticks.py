@@ -64,7 +64,8 @@ def dates(name: str, low: float, high: float) -> Axis:
         for step in steps
         if step * days * (_MOST_DATES + 1) >= high - low
     )
-    steps = np.arange(math.floor(low / days / step) - 1, math.ceil(high / days / step) + 2)
+    first, last = math.floor(low / days / step) - 1, math.ceil(high / days / step) + 1
+    steps = np.arange(first, last + 1, dtype=np.int64)  # A browser's NumPy would take 32 bits.
     moments = (step * steps).astype(f"datetime64[{unit}]").astype("datetime64[s]")
     places = moments.astype(float) / 86_400
     inside = (low <= places) & (places <= high)
