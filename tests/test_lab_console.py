@@ -92,7 +92,7 @@ def test_the_reason_for_a_divergence_outlasts_the_drag_that_caused_it():
     console.set("learning_rate", 2)
     while console.running:
         console.tick(0.02, 1)
-    for name, value in ("learning_rate", 10), ("learning_rate", 8), ("optimizer", "momentum"):
+    for name, value in ("learning_rate", 10), ("learning_rate", 8), ("optimizer", "adam"):
         console.set(name, value)
         assert "Diverged" in console.frame().caption
     assert console.frame().caption.endswith("Try a rate of 0.01.")
