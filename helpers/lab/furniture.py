@@ -76,7 +76,7 @@ def draw_axes(page: Any, plot: Plot, across: Axis, up: Axis, grid: bool = True) 
     _segments(page, lines, color=plots.INK, lw=0.8)
     for x, label in zip(xs, across.labels, strict=True):
         # The last label may not stick out of the picture.
-        middle = min(x, right + 5 - _LETTER * len(label) / 2)
+        middle = min(x, right + 3 - _LETTER * len(label) / 2)
         _write(page, middle, bottom - 11, label)
     for y, label in zip(ys, up.labels, strict=True):
         _write(page, left - 6, y, label, ha="right")
