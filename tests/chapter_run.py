@@ -19,6 +19,7 @@ from tools.refresh import scratch_lessons
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 CHAPTERS = [path for path in NOTEBOOKS if path.stem[0].isdigit()]  # All but the primer.
+CLUMSY = re.compile(r"\bnan\b|(?<![\d.,−-])1 (epoch|update|iteration|neuron|step|run|example)s\b")
 
 
 @dataclass
@@ -127,9 +128,10 @@ class EveryChapter:
 
     leave_the_picture_alone = ()  # Labels of the controls that rightly do so.
     least_exercises = 3
+    least_panels = 1
 
     def test_every_control_works_at_both_ends(self, chapter):
-        assert chapter.panels
+        assert len(chapter.panels) >= self.least_panels
         for panel in chapter.panels:
             for label, control in panel.controls.items():
                 where, start, seen = (
@@ -141,6 +143,10 @@ class EveryChapter:
                     control.value = value
                     assert not panel.live.error, f"{where} at {value}: {panel.live.error}"
                     seen.add(picture(panel.live))
+                    assert not CLUMSY.search(panel.live.caption), panel.live.caption
+                if isinstance(control, ipywidgets.IntSlider) and control.min < 1 < control.max:
+                    control.value = 1
+                    assert not CLUMSY.search(panel.live.caption), panel.live.caption
                 control.value = start
                 assert (len(seen) > 1) != (label in self.leave_the_picture_alone), where
 
