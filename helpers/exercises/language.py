@@ -120,7 +120,7 @@ def _judge_invented_town(name: Any, network: Model, all_towns: Sequence[tuple[st
 
 
 def _solve_invented_town(network: Any = None, all_towns: Any = None) -> Any:
-    my_name = "stallington"
+    my_name = "wollington"
     return my_name, network, all_towns
 
 
@@ -128,9 +128,9 @@ invented_town = Exercise(
     _judge_invented_town,
     _solve_invented_town,
     [
-        "The network likes what is typical. In the prompt's panel, choose Britain and a "
-        "temperature of about 0.5, and look for a long name without a star.",
-        'Or join a common beginning to a common ending, as in my_name = "stallington".',
+        "Every letter costs bits, and typical ones cost least. Use just ten letters, and a common "
+        "ending such as -ington.",
+        'Put a common beginning before that ending, as in my_name = "wollington".',
     ],
 )
 

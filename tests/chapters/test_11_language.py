@@ -212,13 +212,12 @@ def test_a_town_that_fools_nobody_gets_advice(chapter, name, advice):
 
 
 def test_the_hints_lead_to_a_pass(chapter):
-    town = 'my_name = "stallington"\nmy_name, network, all_towns'
+    town = 'my_name = "wollington"\nmy_name, network, all_towns'
     assert follow(chapter, invented_town, town).status == "Right"
     assert follow(chapter, between_two, "my_query = [4, -4]\nmy_query").status == "Right"
-    written = [chapter.write(chapter.network, "Britain", "", 0.5, seed) for seed in range(100)]
-    long = [name for name in written if len(name) >= 10 and name not in chapter.known_names]
-    verdicts = [invented_town.check(name, chapter.network, chapter.all_towns) for name in long]
-    assert len(long) > 5 and np.mean([each.status == "Right" for each in verdicts]) > 0.5
+    for beginning in ["barl", "mort", "sand", "holl", "cham"]:
+        verdict = invented_town.check(beginning + "ington", chapter.network, chapter.all_towns)
+        assert verdict.status == "Right" or "in our list" in verdict.text
 
 
 @pytest.mark.thorough
