@@ -9,6 +9,8 @@ from helpers import data, planes
 from helpers.exercises import Exercise, Wrong, apart, expect, number, outputs
 
 _MOST_PARAMETERS, _LEAST_STARTS = 50, 20
+_WIDTH, _RATE, _EPOCHS = 12, 0.02, 2000  # The small spiral's solution. All advice leads towards it.
+_OVERSHOOTING_RATE = 0.06
 
 
 def _judge_given_line(w1: Any, w2: Any, b: Any) -> str:
@@ -55,7 +57,7 @@ def _judge_good_feature(feature: Any) -> str:
             f"The best cut between low and high values gets {best} of {len(labels)} points right. "
             "Which class a point is in depends on the signs of both inputs."
         )
-    return "With this feature, a single neuron sorts all four quarters. It is XOR in disguise."
+    return "With this feature, a single neuron sorts all four quarters. This task is XOR again."
 
 
 def _solve_good_feature() -> Callable[..., Any]:
@@ -75,6 +77,26 @@ good_feature = Exercise(
 )
 
 
+def _spiral_advice(runs: Any) -> str:
+    """One thing to change, the most important first."""
+    widths = [layer.units for layer in runs.model.layers[:-1]]
+    rate = round(float(runs.model.optimizer.learning_rate.value), 6)  # float32 has no exact 0.02.
+    if len(widths) > 1:
+        return "Narrow layers often get stuck. Try one wider layer."
+    if sum(widths) < _WIDTH:
+        size = runs.model.count_params()
+        return f"You have used only {size} of the {_MOST_PARAMETERS} parameters. Add neurons."
+    if rate > _OVERSHOOTING_RATE:
+        return "The updates overshoot. Try a lower learning rate."
+    if rate < _RATE:
+        return "It learns too slowly. Try a higher learning rate."
+    if runs.loss.shape[1] < _EPOCHS:
+        return "A small network needs many more epochs."
+    if rate > _RATE:
+        return "Try a slightly lower learning rate."
+    return "These settings are good, so that was bad luck. Try more seeds."
+
+
 def _judge_small_spiral(runs: Any) -> str:
     if not hasattr(runs, "final_loss"):
         raise Wrong("Hand over what try_seeds returns: all the runs, not one model or a score.")
@@ -84,17 +106,9 @@ def _judge_small_spiral(runs: Any) -> str:
     scores = np.mean(abs(runs.predict(points) - labels) < 0.5, axis=1)
     count = f"{np.sum(scores >= 0.95)} of {len(scores)} starts reach 95% on the spiral"
     if np.mean(scores >= 0.95) < 0.8:
-        rate = float(runs.model.optimizer.learning_rate.value)
-        faults = {
-            'They learnt another set: ask for "spiral".': (
-                np.median(runs.final_loss) < 0.2 and np.median(scores) < 0.7
-            ),
-            f"You have used only {size} of the {_MOST_PARAMETERS} parameters.": size < 45,
-            "The learning rate is so high that the updates overshoot.": rate > 0.06,
-            "A small network needs more epochs, or a higher rate.": rate * runs.loss.shape[1] < 40,
-        }
-        found = " ".join(text for text, present in faults.items() if present)
-        raise Wrong(f"{count}. {found or 'Narrow layers often get stuck. Try one wider layer.'}")
+        if np.median(runs.final_loss) < 0.2 and np.median(scores) < 0.7:
+            raise Wrong(f'{count}. They learnt another set: ask for "spiral".')
+        raise Wrong(f"{count}. {_spiral_advice(runs)}")
     if len(scores) < _LEAST_STARTS:
         raise Wrong(f"{count}, but that could be luck. Try at least {_LEAST_STARTS}.")
     return f"{count}, with {size} parameters. A small network can do it, if it is given time."
@@ -112,7 +126,7 @@ small_spiral = Exercise(
     [
         "In a single hidden layer, a neuron costs four parameters, and the output's bias one more.",
         'Start from try_seeds("spiral", widths=[12]). With so few neurons, training takes long.',
-        "Add learning_rate=0.02 and epochs=2000.",
+        f"Add learning_rate={_RATE} and epochs={_EPOCHS}.",
     ],
 )
 
@@ -125,12 +139,12 @@ def _judge_class_loss(loss: Any) -> str:
         right = -np.log(p_true).mean()
         mix_ups = {
             "Mind the minus sign: the logarithm of a probability is negative.": -right,
-            "That is the sum of the charges. Take their mean.": right * len(labels),
+            "That is the sum of the examples' losses. Take their mean.": right * len(labels),
             "Use the natural logarithm, np.log.": right / np.log(10),
             "Use the natural logarithm, np.log, and not log2.": right / np.log(2),
             "Take the logarithms first, and then their mean.": -np.log(p_true.mean()),
-            "Charge for the true class, not for the likeliest.": -np.log(p.max(axis=1)).mean(),
-            "Charge only for the true class of each row.": -np.log(p).mean(),
+            "Use the true class, not the likeliest.": -np.log(p.max(axis=1)).mean(),
+            "Use only the true class of each row.": -np.log(p).mean(),
             "p[:, labels] takes whole columns. Take one number from each row.": (
                 -np.log(p[:, labels]).mean()
             ),
@@ -142,7 +156,7 @@ def _judge_class_loss(loss: Any) -> str:
 
 def _solve_class_loss() -> Callable[..., Any]:
     def my_cross_entropy(p: np.ndarray, labels: np.ndarray) -> float:
-        p_true = p[np.arange(len(labels)), labels]  # from each row, the label's column
+        p_true = [p[row, labels[row]] for row in range(len(labels))]
         return np.mean(-np.log(p_true))
 
     return my_cross_entropy
@@ -153,7 +167,8 @@ class_loss = Exercise(
     _solve_class_loss,
     [
         "From each row you need one number: the probability in the column that its label names.",
-        "p_true = p[np.arange(len(labels)), labels] picks them all at once.",
+        "In one row, that is p[row, labels[row]]. Collect them in a list, p_true, "
+        "for row in range(len(labels)).",
         "The rest is as for two classes: np.mean(-np.log(p_true)).",
     ],
 )

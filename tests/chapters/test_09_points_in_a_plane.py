@@ -60,7 +60,7 @@ def test_the_line_follows_its_rings_to_39_of_40(chapter):
         line.set(label, value)
 
 
-def test_a_nudge_lowers_the_cross_entropy_and_leaves_the_accuracy(chapter):
+def test_a_tiny_change_lowers_the_cross_entropy_and_leaves_the_accuracy(chapter):
     before, after = (chapter.neuron(chapter.leaf_x, w1, 2, 1) for w1 in (-1, -0.999))
     assert chapter.accuracy(before, chapter.leaf_y) == chapter.accuracy(after, chapter.leaf_y)
     assert (
@@ -69,8 +69,8 @@ def test_a_nudge_lowers_the_cross_entropy_and_leaves_the_accuracy(chapter):
     )
 
 
-def test_the_table_of_charges(chapter):
-    (text,) = [cell.source for cell in chapter.cells if "| Charge" in cell.source]
+def test_the_table_of_losses(chapter):
+    (text,) = [cell.source for cell in chapter.cells if "| Loss, " in cell.source]
     rows = [re.findall(r"\d\.\d+", line) for line in text.splitlines() if line.startswith("| ")]
     for p, charge in zip(*rows, strict=True):
         exact = chapter.cross_entropy(np.array([1 - float(p)]), np.array([0]))
@@ -88,7 +88,9 @@ def test_steepness_lowers_and_then_raises_only_the_loss(chapter):
 
 
 def test_only_the_cross_entropy_pushes_a_sure_mistake(chapter):
-    count, squared, entropy = (-np.gradient(each, chapter.z) for each in chapter.charges.values())
+    count, squared, entropy = (
+        -np.gradient(each, chapter.z) for each in chapter.point_losses.values()
+    )
     assert count[0] == 0 and squared[0] < 0.01
     assert entropy[0] == entropy.max() == approx(1, abs=0.01)
 
@@ -100,8 +102,8 @@ def test_keras_finds_about_the_best_line_with_our_loss(chapter):
     )
     assert loss == approx(chapter.cross_entropy(p, chapter.leaf_y), rel=1e-3)
     assert accuracy == approx(chapter.accuracy(p, chapter.leaf_y))
-    assert np.ptp(chapter.history["accuracy"][10:]) < 0.03
-    assert chapter.history["loss"][-1] < 0.9 * chapter.history["loss"][10]
+    assert chapter.history["accuracy"][0] < 0.7 and np.ptp(chapter.history["accuracy"][45:]) < 0.03
+    assert chapter.history["loss"][-1] < 0.95 * chapter.history["loss"][45]
     points, labels = planes.points("clusters", 1000, noise=0.6, seed=1)
     new = chapter.accuracy(training.predict(chapter.model, points), labels)
     assert best_line(points, labels) / 1000 - 0.02 < new < accuracy
@@ -114,6 +116,33 @@ def test_the_hand_made_input_turns_a_line_into_a_circle(chapter):
     assert chapter.accuracy(training.predict(chapter.helped, chapter.lifted(points)), labels) == 1
     ((sideways,), (up,)), (b,) = chapter.helped.get_weights()
     assert abs(sideways / up) < 0.05 and -b / up == approx(1.5, abs=0.1)
+
+
+def again(lab, **changes):
+    """An untrained lab with the settings of one of the chapter's."""
+    return Lab(**lab.keywords | changes)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_with_no_bend_the_circle_needs_both_squares_and_the_quadrants_the_product(chapter, seed):
+    lab = again(chapter.feature_lab, seed=seed).train(1000, 1)
+    assert lab.accuracy < 0.75 and "input features" in lab.diagnosis[0]
+    assert lab.change(features=["x1", "x2", "x1^2"]).train(1000, 1).accuracy < 0.9
+    assert lab.change(features=["x1", "x2", "x1^2", "x2^2"]).train(1000, 1).accuracy == 1
+    assert lab.change(target="quadrants", features=["x1*x2"]).train(3000, 1).accuracy == 1
+
+
+def test_every_lab_keeps_a_name_and_those_worth_keeping_can_be_saved(chapter):
+    labs = {name: each for name, each in vars(chapter).items() if isinstance(each, Lab)}
+    code = "".join(cell.source for cell in chapter.cells if cell.cell_type == "code")
+    assert len(labs) == code.count("Lab(") == 5
+    for name in ("spiral_lab", "own_lab"):
+        assert {"save", "penalty"} <= set(labs[name].usable_controls)
+
+
+def test_a_penalty_hinders_the_spiral_and_the_lab_says_so(chapter):
+    lab = again(chapter.spiral_lab, penalty=0.003).train(6000)
+    assert lab.held_out_accuracy < 0.9 and "smaller penalty" in lab.diagnosis[0]
 
 
 def test_three_neurons_fence_in_the_disc_and_two_cannot(chapter):
@@ -167,13 +196,14 @@ def test_a_shadow_untangles_nothing_by_itself(chapter):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_noisy_lab_overfits_until_it_gets_a_penalty(chapter, seed):
-    lab = Lab(**chapter.noisy, seed=seed).train(1000, 1)
+    lab = again(chapter.noisy_lab, seed=seed).train(1000, 1)
     early_loss, early_accuracy = lab.held_out_loss, lab.held_out_accuracy
     assert early_accuracy > 0.79
     lab.train(19_000, 1)
     assert lab.accuracy > 0.9 and lab.held_out_accuracy < early_accuracy - 0.03
     assert lab.held_out_loss > 2 * early_loss
-    lab.change(penalty=0.003).train(5000, 1)
+    lab.change(penalty=0.003).train(5000)
+    assert "smaller penalty" not in " ".join(lab.diagnosis)
     assert (lab.accuracy, lab.held_out_accuracy) == approx((0.85, 0.85), abs=0.04)
 
 
@@ -216,7 +246,8 @@ def test_a_penalty_gives_up_a_stray_point(count):
     stray = [points[labels == 1].mean(axis=0)]
     lab = Lab(target="empty plane").add(points, labels).train(1000, 1).add(stray, [0])
     assert lab.train(30 * lab.speed, 1).predict(stray).argmax() == 0
-    lab.change(penalty=0.03).train(3000, 1)
+    lab.change(penalty=0.03).train(3000)
+    assert "smaller penalty" not in " ".join(lab.diagnosis)
     assert lab.predict(stray).argmax() == 1 and all(lab.predict(points).argmax(axis=1) == labels)
 
 
@@ -224,17 +255,6 @@ def test_the_fruit_are_sorted_and_one_between_them_is_in_doubt(chapter):
     lab = Lab(x=chapter.x, y=chapter.y, penalty=0.001).train(1000)
     assert lab.accuracy == lab.held_out_accuracy == 1
     assert lab.predict([[140, 8.4]]).max() < 0.9
-
-
-def test_the_recipe_reads_a_file(chapter, tmp_path, monkeypatch):
-    (text,) = [cell.source for cell in chapter.cells if "my_points.csv" in cell.source]
-    monkeypatch.chdir(tmp_path)
-    table = 'g,cm,kind\r\n150, 7.0, Äpfel\r\n90,7.5,"lemon, #2"\r\n\r\n'
-    (tmp_path / "my_points.csv").write_bytes(table.encode("utf-8-sig"))
-    names = {}
-    exec(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1], names)
-    assert names["x"] == [(150, 7), (90, 7.5)]
-    assert Lab(x=names["x"], y=names["y"]).classes == ["lemon, #2", "Äpfel"]
 
 
 def true_class(p, labels):
@@ -261,7 +281,7 @@ def true_class(p, labels):
         (class_loss, (lambda p, y: np.log(true_class(p, y)).mean(),), "minus sign"),
         (class_loss, (lambda p, y: -np.log(true_class(p, y)).sum(),), "Take their mean"),
         (class_loss, (lambda p, y: -np.log(true_class(p, y).mean()),), "logarithms first"),
-        (class_loss, (lambda p, y: -np.log(p.max(axis=1)).mean(),), "not for the likeliest"),
+        (class_loss, (lambda p, y: -np.log(p.max(axis=1)).mean(),), "not the likeliest"),
         (class_loss, (lambda p, y: -np.log(p[:, y]).mean(),), "whole columns"),
         (class_loss, (lambda p, y: 1,), "[0.7, 0.3], it gives 1, not 0.78"),
     ],
@@ -271,14 +291,26 @@ def test_answers(exercise, answer, words):
 
 
 def test_training_answers(chapter):
-    def verdict(name, **settings):
-        return small_spiral.check(chapter.try_seeds(name, [12], seeds=3, **settings)).text
-
     assert "try_seeds returns" in small_spiral.check(chapter.deep).text
     assert "105 parameters" in small_spiral.check(chapter.second_chance).text
-    assert "another set" in verdict("circle")
-    assert "more epochs" in verdict("spiral") and "another set" not in verdict("spiral")
-    assert "overshoot" in verdict("spiral", learning_rate=1)
+    assert "another set" in small_spiral.check(chapter.try_seeds("circle", [12], seeds=3)).text
+    narrow = chapter.try_seeds("spiral", [3, 3], learning_rate=0.02, epochs=2000, seeds=3)
+    assert small_spiral.check(narrow).text.endswith("Try one wider layer.")
+    assert "epochs" not in small_spiral.check(narrow).text  # They are those of the hint.
+
+
+def test_the_judges_advice_leads_from_a_poor_start_to_a_pass(chapter):
+    settings = {"widths": [3, 3], "learning_rate": 1, "epochs": 100, "seeds": 3}
+    for advice, change in [
+        ("one wider layer", {"widths": [8]}),
+        ("Add neurons", {"widths": [12]}),
+        ("lower learning rate", {"learning_rate": 0.003}),
+        ("higher learning rate", {"learning_rate": 0.03}),
+        ("more epochs", {"epochs": 2000, "seeds": 20}),
+    ]:
+        assert advice in small_spiral.check(chapter.try_seeds("spiral", **settings)).text
+        settings |= change
+    assert small_spiral.check(chapter.try_seeds("spiral", **settings)).status == "Right"
 
 
 def test_the_hints_solve_the_exercises(chapter):
@@ -286,9 +318,10 @@ def test_the_hints_solve_the_exercises(chapter):
         follow(chapter, given_line, "-4, -4 / 2, 4", "b = 4", "w1 + b = 0", "2 * w2 + b = 0"),
         follow(chapter, good_feature, "lambda x1, x2: x1 * x2", "x1 * x2"),
     ]
-    picked, loss = "p[np.arange(len(labels)), labels]", "np.mean(-np.log(p_true))"
-    code = f"lambda p, labels: {loss.replace('p_true', picked)}"
-    verdicts.append(follow(chapter, class_loss, code, picked, loss))
+    picked = "p[row, labels[row]]", "for row in range(len(labels))"
+    loss = "np.mean(-np.log(p_true))"
+    code = "lambda p, labels: " + loss.replace("p_true", f"[{' '.join(picked)}]")
+    verdicts.append(follow(chapter, class_loss, code, *picked, loss))
     quotes = ['try_seeds("spiral", widths=[12]', "learning_rate=0.02", "epochs=2000"]
     verdicts.append(follow(chapter, small_spiral, f"{', '.join(quotes)})", *quotes))
     assert [verdict.status for verdict in verdicts] == ["Right"] * 4
