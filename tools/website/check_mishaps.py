@@ -4,18 +4,11 @@ from collections.abc import Iterator
 
 from playwright.sync_api import Page
 
-from tools.website import SITE
 from tools.website.check_panels import drag_across
-from tools.website.visit import frame_of, press, updates_of, wake
+from tools.website.visit import frame_of, page_with, press, updates_of, wake
 
 _WASM = "**/pyodide.asm.wasm"
 _A_LONG_WAIT = "01:00"
-
-
-def _page_with(words: str) -> str | None:
-    """A build of some chapters may have none."""
-    pages = sorted(SITE.glob("notebooks/*.html"))
-    return next((f"notebooks/{p.name}" for p in pages if words in p.read_text("utf-8")), None)
 
 
 def python_stalls_fails_and_dies(page: Page) -> Iterator[str]:
@@ -53,7 +46,7 @@ def python_stalls_fails_and_dies(page: Page) -> Iterator[str]:
 
 
 def coming_back(page: Page) -> Iterator[str]:
-    if not (address := _page_with("neuron-panel")):
+    if not (address := page_with("neuron-panel")):
         return
     page.goto(address)
     wake(panel := page.locator(".neuron-panel").first)
@@ -71,7 +64,7 @@ def coming_back(page: Page) -> Iterator[str]:
 
 
 def clearing_the_pad_during_the_load(page: Page) -> Iterator[str]:
-    if not (address := _page_with("drawing pad")):
+    if not (address := page_with("drawing pad")):
         return
     page.context.route(_WASM, lambda _: None)
     page.goto(address)

@@ -3,11 +3,14 @@
 import json
 from collections.abc import Iterator
 
-from playwright.sync_api import Locator
+from playwright.sync_api import Locator, Page
 
 from tools.website import WORK
 from tools.website.panels import likeness
-from tools.website.visit import frame_of, wake
+from tools.website.visit import PHONE, frame_of, page_with, wake
+
+_LEAST_SCALE = 0.85  # Pixels for a point. Ticks have letters of 9 points.
+_SCALE = "frame => frame.getBoundingClientRect().width / frame.viewBox.baseVal.width"
 
 
 def _move(control: Locator) -> Iterator[None]:
@@ -71,3 +74,25 @@ def _address_faults(panel: Locator) -> Iterator[str]:
         wake(alone.locator(".neuron-panel"))
         if frame_of(alone.locator(".neuron-panel")) != frame_of(panel):
             yield "opens on its own with other settings"
+
+
+def panels_on_a_phone(page: Page) -> Iterator[str]:
+    if not (address := page_with("neuron-twin")):
+        return
+    page.set_viewport_size(PHONE)
+    page.goto(address)
+    for panel in page.locator(".neuron-panel:not(.neuron-lab)").all():
+        wake(panel)
+        name, frame = panel.get_attribute("id"), panel.locator(".neuron-frame:visible").first
+        if frame.evaluate(_SCALE) < _LEAST_SCALE:
+            yield f"{name} is too small to read"
+        control = panel.locator(".neuron-control :is(input, select)").first
+        seen = set()
+        for _ in _move(control):
+            frame_of(panel)
+            seen.add(frame.inner_html())
+        if len(seen) == 1:
+            yield f"{name} does not answer its controls"
+
+
+TOURS = [panels_on_a_phone]

@@ -11,6 +11,7 @@ from tools.website.panels import labs
 
 Panel = dict[str, Any]  # An entry of panels.json; see panels/chapter.py.
 NO_MODEL = "the site was built without GPT-2"
+FOR_A_PHONE = ".phone"  # Ends the name of a panel's narrow twin.
 _FOR_THE_SCRIPT = ["name", "kind", "controls", "touch", "clear", "size", "pieces", "start"]
 _FRONT_CONTROLS = ["target", "activation", "neurons", "layers"]
 _UNDER_THE_LAB = (
@@ -46,7 +47,7 @@ def note(panel: Panel, root: str) -> str:
 
 def live(panel: Panel, root: str) -> str:
     """The first frame is part of the page, so it shows at once, in print, and with no script."""
-    name, width = panel["name"], panel["width"]
+    name, width = panel["name"].removesuffix(FOR_A_PHONE), panel["width"]
     about = {key: panel[key] for key in _FOR_THE_SCRIPT if key in panel}
     has_address = panel["kind"] == "lab" and panel["start"]["address"]
     about["page"] = "lab.html" if has_address else f"panels/{name}.html"
@@ -64,13 +65,16 @@ def live(panel: Panel, root: str) -> str:
         under = f"<template>{panel['narrow']}</template>"
     else:
         size = f'width="{width}" height="{round(width / panel["ratio"])}"'
-        file = f"{root}panels/{name}.svg"
+        file = f"{root}panels/{panel['name']}.svg"
         under = f'<img class="dark-light" src="{file}" {size} alt="" loading="lazy">'
+    twin = ""
+    if "phone" in panel:
+        twin = f'<template class="neuron-twin">{live(panel["phone"], root)}</template>'
     opening = " ".join(f'{key}="{escape(value)}"' for key, value in attributes.items())
     return (
         f'<div {opening}><div class="neuron-picture">{under}'
         f'<div class="neuron-overlay"><div>{panel["frame"]}</div></div></div>'
-        '<div class="neuron-controls"></div></div>'
+        f'<div class="neuron-controls"></div>{twin}</div>'
     )
 
 

@@ -48,6 +48,12 @@ def chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=find_browser(), args=QUIET_BROWSER)
 
 
+def page_with(words: str) -> str | None:
+    """The address of the first chapter whose HTML has them. A partial build may have none."""
+    pages = sorted(SITE.glob("notebooks/[0-9]*.html"))
+    return next((f"notebooks/{p.name}" for p in pages if words in p.read_text("utf-8")), None)
+
+
 def wake(panel: Locator) -> None:
     """Do as a reader does: scroll to the panel, uncover it, and wait until it has loaded."""
     panel.evaluate(

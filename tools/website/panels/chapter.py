@@ -24,11 +24,10 @@ from helpers.lab import Lab
 from helpers.sliders.live import Live
 from neuron_lessons.server import PANEL_MARK
 from tools.refresh import scratch_lessons
-from tools.website.markup import NO_MODEL
-from tools.website.panels import labs, porting, recording
+from tools.website.markup import FOR_A_PHONE, NO_MODEL
+from tools.website.panels import labs, pieces, porting, recording
 from tools.website.panels.controls import NotLive, control_of
 from tools.website.panels.exercises import Collector
-from tools.website.panels.pieces import pieces_of
 from tools.website.panels.trials import settings_of, trial_at
 
 _NEEDS_A_FILE = "it works with a file on your own computer"
@@ -106,7 +105,7 @@ def _bound(live: Live) -> dict[str, Any]:
         about["clear"] = {"values": values, "frame": recording.frame_at(live, starts | clear)}
     about["frame"] = recording.frame_at(live, starts)
     about["controls"] = [each.describe() for each in controls]
-    about |= {"size": live.figure.bbox.size.tolist(), "pieces": pieces_of(live.figure)}
+    about |= {"size": live.figure.bbox.size.tolist(), "pieces": pieces.pieces_of(live.figure)}
     return about | {"background": recording.background_of(live)}
 
 
@@ -132,6 +131,10 @@ def _write(shown: Shown, name: str, folder: Path) -> dict[str, Any]:
         (folder / f"{name}.svg").write_text(about.pop("background"), "utf-8")
     if "data" in about:
         about["bytes"] = (folder / f"{name}.bin").write_bytes(about.pop("data"))
+    if shown.live and pieces.is_one_wide_piece(about.get("pieces", [])):
+        pieces.narrow(shown.live)
+        if (phone := _write(shown, name + FOR_A_PHONE, folder))["kind"] != "still":
+            about["phone"] = phone | {"trials": []}
     return about | {"name": name, "seconds": round(time.process_time() - begun, 1)}
 
 

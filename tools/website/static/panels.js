@@ -3,6 +3,7 @@
 import {Lab} from "./lab.js";
 import {alone} from "./live.js";
 import {Panel} from "./panel.js";
+import {phone} from "./picture.js";
 
 // A recording is small, so it loads ahead. Python is not, so it waits until it is well in view.
 const AHEAD = {rootMargin: "600px"}, WELL_IN_VIEW = {rootMargin: "-20% 0px"};
@@ -16,6 +17,9 @@ function fillTheWindow(live) {
     new ResizeObserver(() => requestAnimationFrame(fit)).observe(element.querySelector(".neuron-controls"));
     fit();
 }
+
+if (phone.matches)
+    for (const twin of document.querySelectorAll(".neuron-twin")) twin.parentElement.replaceWith(twin.content);
 
 for (const element of document.querySelectorAll(".neuron-panel")) {
     const {kind} = JSON.parse(element.dataset.panel), recorded = kind === "recorded";

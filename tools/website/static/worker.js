@@ -12,7 +12,10 @@ function countDownloads(total) {
             postMessage({share: (arrived += part.value.length) / total});
     }
     self.fetch = async (...request) => {
-        const response = await plainFetch(...request).catch(die);
+        const response = await plainFetch(...request).catch(error => {
+            die(error);  // Pyodide would only log it, and wait for ever.
+            throw error;
+        });
         if (response.ok) count(response.clone().body.getReader()).catch(die);
         else die(`${response.url}: ${response.status}`);
         return response;
