@@ -18,7 +18,7 @@ from tests.chapter_run import ROOT
 from tools.website import chapters, markup
 from tools.website.check import link_faults
 from tools.website.in_browser import players
-from tools.website.panels import likeness, recording
+from tools.website.panels import chapter, likeness, recording
 from tools.website.panels.chapter import Shown, convert
 
 SETUP = """
@@ -194,3 +194,39 @@ def test_without_node_the_command_says_so_before_it_installs_anything(monkeypatc
     monkeypatch.setattr(start, "install", None)
     with pytest.raises(SystemExit, match="needs Node.js"):
         start.main(["website"])
+
+
+def test_a_wide_panel_is_cut_between_its_axes_or_else_drawn_narrower(converted, panels, tmp_path):
+    draw = "panel(lambda ax, a: plots.network(np.ravel(ax)[0], x, a * x), ax, '', a=[1, 2])"
+    cut = converted(f"ax = plots.axes(3, size=(9, 3))\n{draw}")["pieces"]
+    assert [each["moves"] for each in cut] == [False, True, True, True]
+    for piece, area in zip(cut[1:], panels[-1].live.areas(), strict=True):
+        left, _, width, _ = piece["box"]
+        assert left < area.box[0] < area.box[0] + area.box[2] < left + width < left + 250
+    converted(draw)
+    phone = chapter.write(Shown(panels[-1].live), "one", tmp_path)["phone"]
+    assert phone["size"][0] < 400 and phone["frame"].count("<path") == 1
+    assert (tmp_path / "one.phone.bin").exists()
+
+
+def test_a_box_with_suggestions_becomes_a_recorded_menu(converted):
+    box = "ipywidgets.Combobox(value='b', options=['a', 'b'])"
+    panel = converted(f"panel(lambda ax, prompt: prompt, ax, '', prompt={box})")
+    (menu,) = panel["controls"]
+    assert (panel["kind"], menu["kind"], menu["names"]) == ("recorded", "menu", ["a", "b"])
+
+
+def test_a_panel_keeps_its_name_and_stays_a_picture_without_the_model(tmp_path):
+    v4 = nbformat.v4
+    shows = "panel(lambda ax, a: f'{a}', plots.axes(size=(4, 3)), '', a=True)"
+    stored = v4.new_output("display_data", {}, metadata={PANEL_MARK: True})
+    cells = [
+        v4.new_code_cell(f"{SETUP}\n{shows}\n{shows}", id="first"),
+        v4.new_code_cell("from helpers import gpt2\nfolder = gpt2.fetch('nowhere')"),
+        v4.new_code_cell(f"folder\n{shows}", id="last", outputs=[stored]),
+    ]
+    nbformat.write(v4.new_notebook(cells=cells), path := tmp_path / "a.ipynb")
+    subprocess.check_call([sys.executable, "-m", chapter.__name__, path, tmp_path], cwd=ROOT)
+    found = json.loads((tmp_path / "panels.json").read_text())
+    kinds = {each["name"]: each.get("why", each["kind"]) for each in found}
+    assert kinds == {"a-first": "recorded", "a-first-2": "recorded", "a-last": markup.NO_MODEL}

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import cache
 from html.parser import HTMLParser
-from itertools import chain
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -121,8 +120,8 @@ def faults() -> list[str]:
         page.goto(f"{address}search.html?q=sigmoid")
         page.locator("#search-results a[href*=glossary]").first.wait_for()
         context.close()
-        tours = check_lab.TOURS, check_mishaps.TOURS, check_exercises.TOURS, check_pages.TOURS
-        for tour in chain(*tours):
+        parts = check_panels, check_lab, check_mishaps, check_exercises, check_pages
+        for tour in (each for part in parts for each in part.TOURS):
             with browser.new_context(viewport=DESKTOP, base_url=address, has_touch=True) as context:
                 context.set_default_timeout(_PATIENCE_MS)
                 try:

@@ -80,6 +80,9 @@ def a_lab_from_a_link(page: Page) -> Iterator[str]:
         yield "it trains out of sight"
     page.evaluate("document.body.style.marginTop = ''")
 
+    press(lab, "Copy the call")
+    lab.get_by_role("button", name="Copied").wait_for()
+
     page.goto("lab.html#neurons=<b>1000</b>")
     lab.get_by_text("neurons must be a whole number from 1 to 64, not '<b>1000</b>'").wait_for()
 

@@ -14,8 +14,9 @@ _A_LONG_WAIT = "01:00"
 def python_stalls_fails_and_dies(page: Page) -> Iterator[str]:
     page.clock.install()
     page.context.route(_WASM, lambda _: None)  # No answer ever comes.
-    page.goto("lab.html")
+    page.goto("lab.html#target=spiral")
     lab = page.locator(".neuron-lab")
+    lab.locator(".neuron-frame:visible", has_text="2-8-8-1").wait_for()
     lab.get_by_role("progressbar").wait_for()
     press(lab, "Step")
     while not lab.get_by_text("has stalled").count():  # Until the other files have arrived.

@@ -1,5 +1,6 @@
 """A panel or a lab as HTML: in a chapter, and as a page of its own."""
 
+import gzip
 import json
 import pickle
 from html import escape
@@ -7,12 +8,23 @@ from pathlib import Path
 from typing import Any
 
 from helpers.lab import Lab
+from helpers.lab.settings import PLANES, RANGES
 from tools.website.panels import labs
 
 Panel = dict[str, Any]  # An entry of panels.json; see panels/chapter.py.
 NO_MODEL = "the site was built without GPT-2"
 FOR_A_PHONE = ".phone"  # Ends the name of a panel's narrow twin.
-_FOR_THE_SCRIPT = ["name", "kind", "controls", "touch", "clear", "size", "pieces", "start"]
+_FOR_THE_SCRIPT = [
+    "previews",
+    "name",
+    "kind",
+    "controls",
+    "touch",
+    "clear",
+    "size",
+    "pieces",
+    "start",
+]
 _FRONT_CONTROLS = ["target", "activation", "neurons", "layers"]
 _UNDER_THE_LAB = (
     '<p class="neuron-about">The lab for <a href="#target=sine">curves</a> and for '
@@ -86,14 +98,19 @@ def page(panel: Panel, chapter: str, title: str) -> str:
 
 
 def add_lab(site: Path) -> Panel:
-    """Write lab.html, and the parcels for it and for the front page's lab, which is returned."""
+    """Write lab.html, with a first picture for each target, and return the front page's lab."""
 
     def added(name: str, lab: Lab) -> Panel:
-        panel = labs.describe(pickle.dumps(lab)) | {"name": name}
+        panel: Panel = labs.describe(pickle.dumps(lab)) | {"name": name}
         (site / "panels" / f"{name}.bin").write_bytes(panel.pop("data"))
         return panel
 
-    whole = live(added("lab", Lab()), "") + _UNDER_THE_LAB
+    previews = {target: f"lab-{number}" for number, target in enumerate([*RANGES, *PLANES])}
+    for target, name in previews.items():
+        about = labs.describe(pickle.dumps(Lab(target=target)))
+        frames = json.dumps({"wide": about["frame"], "narrow": about["narrow"]})
+        (site / "panels" / f"{name}.bin").write_bytes(gzip.compress(frames.encode(), mtime=0))
+    whole = live(added("lab", Lab()) | {"previews": previews}, "") + _UNDER_THE_LAB
     html = _PAGE.format(title="The live lab", root="", panel=whole)
     (site / "lab.html").write_text(html, "utf-8")
     return added("front-lab", Lab(target="spiral", speed=1000, controls=_FRONT_CONTROLS))

@@ -20,6 +20,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
+from helpers.gpt2 import NoModel
 from helpers.lab import Lab
 from helpers.sliders.live import Live
 from neuron_lessons.server import PANEL_MARK
@@ -63,7 +64,7 @@ def run(path: Path, exercises: Collector) -> dict[str, list[Shown]]:
             found[cell.id] = []
             with capture_output():
                 result = shell.run_cell(cell.source, store_history=True)
-            lacks_model |= type(result.error_in_exec).__name__ == "NoModel"
+            lacks_model |= isinstance(result.error_in_exec, NoModel)
             if lacks_model:  # The cells that need it fail, and the exercises may not need it.
                 stored = [each for each in cell.outputs if PANEL_MARK in each.get("metadata", {})]
                 found[cell.id] = [Shown(None) for _ in stored]
@@ -105,7 +106,10 @@ def _bound(live: Live) -> dict[str, Any]:
         about["clear"] = {"values": values, "frame": recording.frame_at(live, starts | clear)}
     about["frame"] = recording.frame_at(live, starts)
     about["controls"] = [each.describe() for each in controls]
-    about |= {"size": live.figure.bbox.size.tolist(), "pieces": pieces.pieces_of(live.figure)}
+    about |= {
+        "size": list(map(float, live.figure.bbox.size)),
+        "pieces": pieces.pieces_of(live.figure),
+    }
     return about | {"background": recording.background_of(live)}
 
 
@@ -125,7 +129,7 @@ def convert(shown: Shown) -> dict[str, Any]:
         return about | {"kind": "still", "why": why, "reason": str(reason)}
 
 
-def _write(shown: Shown, name: str, folder: Path) -> dict[str, Any]:
+def write(shown: Shown, name: str, folder: Path) -> dict[str, Any]:
     begun, about = time.process_time(), convert(shown)
     if "background" in about:
         (folder / f"{name}.svg").write_text(about.pop("background"), "utf-8")
@@ -133,7 +137,7 @@ def _write(shown: Shown, name: str, folder: Path) -> dict[str, Any]:
         about["bytes"] = (folder / f"{name}.bin").write_bytes(about.pop("data"))
     if shown.live and pieces.is_one_wide_piece(about.get("pieces", [])):
         pieces.narrow(shown.live)
-        if (phone := _write(shown, name + FOR_A_PHONE, folder))["kind"] != "still":
+        if (phone := write(shown, name + FOR_A_PHONE, folder))["kind"] != "still":
             about["phone"] = phone | {"trials": []}
     return about | {"name": name, "seconds": round(time.process_time() - begun, 1)}
 
@@ -145,7 +149,7 @@ def write_panels(path: Path, folder: Path) -> None:
         for cell, of_the_cell in run(path, exercises).items():
             for number, shown in enumerate(of_the_cell, 1):
                 name = f"{path.stem}-{cell}" if number == 1 else f"{path.stem}-{cell}-{number}"
-                panels.append(_write(shown, name, folder) | {"cell": cell})
+                panels.append(write(shown, name, folder) | {"cell": cell})
         exercises.write(folder)
     trials = {panel["name"]: panel.pop("trials", []) for panel in panels}
     (folder / "trials.json").write_text(json.dumps(trials))

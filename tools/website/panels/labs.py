@@ -13,7 +13,8 @@ _CAPTION_LINES = 3
 def describe(pickled: bytes) -> dict[str, Any]:
     player = LabPlayer(pickle.loads(pickled))
     _, (width, height), description, _ = player.console.frame()
-    about = {"kind": "lab", "data": gzip.compress(pickled, mtime=0), "description": description}
+    about: dict[str, Any] = {"kind": "lab", "description": description}
+    about["data"] = gzip.compress(pickled, mtime=0)
     about |= {"width": round(width / 72 * pictures.PIXELS_PER_INCH), "ratio": width / height}
     about |= {"lines": _CAPTION_LINES, "start": player.state(), "frame": player.frame()}
     player.console.narrow = True

@@ -3,6 +3,7 @@
 import {controlFor, make} from "./controls.js";
 import {alone, Live} from "./live.js";
 import {phone, Picture} from "./picture.js";
+import {parcelOfJson} from "./python.js";
 import {Player} from "./sources.js";
 
 const FRAME_MS = 1000 / 60;
@@ -34,8 +35,8 @@ export class Lab extends Live {
         this.below = make("div");
         this.buttons = make("span");
         this.message = make("pre", {className: "neuron-message", role: "status", tabIndex: 0});
-        const copy = make("button", {type: "button", onclick: () => this.copyCall()}, "Copy the call");
-        const foot = make("div", {className: "neuron-foot"}, this.buttons, this.copyButton = copy, this.link);
+        this.copyButton = make("button", {type: "button", onclick: () => this.copyCall()});
+        const foot = make("div", {className: "neuron-foot"}, this.buttons, this.copyButton, this.link);
         this.picture.whole.before(this.above, this.status);
         this.element.querySelector(".neuron-controls").append(this.below, this.message, foot);
     }
@@ -59,7 +60,7 @@ export class Lab extends Live {
         if (this.message.textContent !== message.text) this.message.textContent = message.text;
         this.message.dataset.tone = message.tone;
         this.call = call;
-        this.copyButton.hidden = !call;
+        Object.assign(this.copyButton, {hidden: !call, textContent: "Copy the call"});
         if (address !== null) this.remember(address);
     }
 
@@ -115,6 +116,17 @@ export class Lab extends Live {
         if (!alone) return;  // In a chapter, the text describes the lab that its cell makes.
         this.next().actions = [["open", this.remembered]];
         this.element.classList.toggle("neuron-behind", Boolean(this.remembered));
+        const target = new URLSearchParams(this.remembered).get("target");
+        if (this.firstFrames && Object.hasOwn(this.about.previews ?? {}, target)) this.preview(target).catch(console.warn);
+    }
+
+    // Until Python has read the address, show the usual start for its target.
+    async preview(target) {
+        const frames = await parcelOfJson(this.about.previews[target]);
+        if (!this.firstFrames) return;
+        this.firstFrames = frames;
+        this.fit();
+        this.element.classList.add("neuron-preview");
     }
 
     writeHistory(settings) {
@@ -153,7 +165,8 @@ export class Lab extends Live {
     paintNewest() {
         this.paint(this.unpainted);
         this.unpainted = null;
-        if (!this.waiting?.actions.some(([kind]) => kind === "open")) this.element.classList.remove("neuron-behind");
+        if (!this.waiting?.actions.some(([kind]) => kind === "open"))
+            this.element.classList.remove("neuron-behind", "neuron-preview");
     }
 
     // The lab as it is now, pickled, for an exercise's judge.
@@ -167,6 +180,6 @@ export class Lab extends Live {
         this.message.textContent = this.call;
         this.message.dataset.tone = "plain";
         getSelection().selectAllChildren(this.message);
-        if (document.execCommand("copy")) this.status.textContent = "Copied. Paste it into the installed course.";
+        if (document.execCommand("copy")) this.copyButton.textContent = "Copied";
     }
 }

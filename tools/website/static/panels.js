@@ -33,6 +33,7 @@ for (const element of document.querySelectorAll(".neuron-panel")) {
     new IntersectionObserver(entries => entries.some(each => each.isIntersecting) && load(),
         recorded ? AHEAD : WELL_IN_VIEW).observe(element);
     for (const type of ["pointerenter", "focusin"]) element.addEventListener(type, load);
+    addEventListener("pageshow", ({persisted}) => persisted && asked && live.next());  // Python was ended.
     if (live.remembered) live.readAddress();
     if (alone) {
         fillTheWindow(live);

@@ -23,6 +23,8 @@ export async function parcel(name) {
     return new Uint8Array(await new Response(bytes).arrayBuffer());
 }
 
+export const parcelOfJson = async name => JSON.parse(new TextDecoder().decode(await parcel(name)));
+
 export class Python {
     running = false;
     starts = 0;  // When this has changed, whatever Python held is gone.

@@ -1,7 +1,7 @@
 // Where frames come from. A source can `open(status)`, and while it `isOpen` it can `answer`
 // a message from a panel or a lab with the next frame.
 
-import {parcel, Python} from "./python.js";
+import {parcel, parcelOfJson, Python} from "./python.js";
 
 export const python = new Python();  // One for all the panels and labs of a page.
 const PLAYERS = "tools.website.in_browser.players";
@@ -25,9 +25,9 @@ export class Recording {
 
     async open(status) {
         status.textContent = "Loading…";
-        const download = parcel(this.name);
+        const download = parcelOfJson(this.name);
         films.push(download);
-        this.film = JSON.parse(new TextDecoder().decode(await download));
+        this.film = await download;
         this.backgrounds = this.film.backgrounds.map(
             picture => URL.createObjectURL(new Blob([picture], {type: "image/svg+xml"})));
         this.isOpen = true;
