@@ -17,6 +17,8 @@ from tools.website.visit import DESKTOP, served
 _PACKAGES = "webkit2gtk-driver and xvfb"
 _FIRST_PAGE = "notebooks/00_start_here.html"
 _PATIENCE_SECONDS = 120
+_FRAME = """const {panel, lab} = document.querySelector(arguments[0]);
+    return (panel ?? lab).picture.frame.innerHTML;"""
 
 
 @contextmanager
@@ -53,7 +55,7 @@ class _Visit:
         from selenium.webdriver.support.wait import WebDriverWait
 
         self.awaited = awaited
-        return WebDriverWait(self.driver, _PATIENCE_SECONDS, 0.1).until(lambda _: condition())
+        return WebDriverWait(self.driver, _PATIENCE_SECONDS).until(lambda _: condition())
 
     def find(self, selector: str) -> Any:
         element = self.until(selector, lambda: self.driver.find_element("css selector", selector))
@@ -61,9 +63,8 @@ class _Visit:
         self.driver.execute_script(scroll, element)
         return element
 
-    def text(self, selector: str) -> str:
-        script = "return document.querySelector(arguments[0]).textContent"
-        return self.driver.execute_script(script, selector)
+    def frame(self, panel: str) -> str:
+        return self.driver.execute_script(_FRAME, panel)
 
     def awake(self, panel: str) -> None:
         self.find(panel)
@@ -78,9 +79,9 @@ class _Visit:
         mouse.release().perform()
 
     def changes(self, awaited: str, panel: str, act: Callable[[], None]) -> None:
-        before = self.text(f"{panel} .neuron-overlay")
+        before = self.frame(panel)
         act()
-        self.until(awaited, lambda: self.text(f"{panel} .neuron-overlay") != before)
+        self.until(awaited, lambda: self.frame(panel) != before)
 
 
 def _first_page(visit: _Visit) -> None:
@@ -90,7 +91,7 @@ def _first_page(visit: _Visit) -> None:
     number = visit.find(f"{line} input.neuron-number")
     number.click()
     visit.driver.switch_to.active_element.send_keys("-1.25\n")
-    visit.until("a typed number", lambda: "1.25" in visit.text(f"{line} .neuron-caption"))
+    visit.until("a typed number", lambda: "1.25 ·" in visit.frame(line))
     visit.awake(pad)
     visit.changes("a stroke on the pad", pad, lambda: visit.drag(".neuron-pad", 0, 60))
     visit.until("no selection", lambda: visit.driver.execute_script("return !`${getSelection()}`"))
