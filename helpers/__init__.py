@@ -1,4 +1,15 @@
-"""Support code for the Neuron Lessons notebooks."""
+"""Support code for the Neuron Lessons notebooks: a core, four instruments, and the exercises.
+
+The core is data sets (`data`, `planes`, `digits`, `towns`, `gpt2`) and one look for each role in
+a picture (`plots`, `pictures`, `luck`, `pad`). The instruments are:
+
+- Panels (`sliders`, `drawing`): controls and the pointer, bound to a figure that redraws in place.
+- Training (`training`): a Keras model's own update, compiled into one loop, for one seed or many.
+- The lab (`lab`, `formula`, `scaling`): a network that can be changed while it learns.
+- Own data (`tables`, `picker`, `fitting`, `takeaway`): from a file to columns, a fit and a folder.
+
+`exercises` has the checks, and one module for each chapter.
+"""
 
 import os
 

@@ -37,7 +37,7 @@ def minutes(text):
     return sum(int(TIMES[part].strip("()")) for part in parts(text))
 
 
-@pytest.mark.parametrize("number", range(1, len(NOTEBOOKS)))
+@pytest.mark.parametrize("number", range(1, len(CHAPTERS)))
 def test_the_times_are_those_that_the_chapter_states(number):
     text, times = prose(NOTEBOOKS[number]), CHAPTERS[number][1].split(", ")
     headings = re.findall(r"^## Part .*", text, re.M)
@@ -53,13 +53,23 @@ def test_the_times_are_those_that_the_chapter_states(number):
         assert stated in (required, [sum(required), *optional])
 
 
+def test_page_0s_routes_take_the_time_that_it_states():
+    hour, afternoon = re.findall(r"^\| An .*?\|(.*?)\|", prose(NOTEBOOKS[0]), re.M)
+    hour, afternoon = (re.sub(r"\(.*?\)", "", route) for route in (hour, afternoon))
+    assert minutes(hour) == 60 and round(minutes(afternoon) / 60) == 4
+    assert f"About {round(minutes(' '.join(REQUIRED)) / 60)} hours" in prose(NOTEBOOKS[0])
+    chapters = sorted({int(part.partition(".")[0]) for part in parts(afternoon)})
+    for here, there in zip(chapters[1:], chapters[2:], strict=False):
+        assert re.search(rf"afternoon route.*\({NOTEBOOKS[there].name}", prose(NOTEBOOKS[here]))
+
+
 def test_the_short_route_fills_90_minutes_and_ends_at_the_spiral():
     *steps, last = rows = table("90 minutes")
     assert [int(row[2]) for row in steps] == [minutes(row[1]) for row in steps]
     assert sum(int(row[2]) for row in rows) == 90 and last[1] == "The spiral"
 
 
-@pytest.mark.parametrize("route", ["Five lessons", "Nine lessons"])
+@pytest.mark.parametrize("route", ["Five lessons", "Ten lessons"])
 def test_each_lesson_fits_and_comes_after_what_it_builds_on(route):
     done = []
     for row in table(route):
@@ -69,8 +79,8 @@ def test_each_lesson_fits_and_comes_after_what_it_builds_on(route):
             for part in parts(work):
                 assert set(parts(CHAPTERS[int(part.partition(".")[0])][2])) <= set(done), part
                 done.append(part)
-    assert len(set(done)) == len(done) and "10.3" in done
-    assert route != "Nine lessons" or done == REQUIRED
+    assert len(set(done)) == len(done) and {"7.1", "10.4", "11.3", "13.3"} <= set(done)
+    assert route != "Ten lessons" or done == [p for p in REQUIRED if p not in parts("12")]
 
 
 def test_the_example_lesson(panels, tmp_path, monkeypatch):

@@ -7,7 +7,18 @@ import subprocess
 import sys
 from importlib.metadata import version
 
-PARTS = ["panels", "chapters", "training", "lab", "pad", "helpers", "fitting", "website", "memory"]
+PARTS = [
+    "panels",
+    "chapters",
+    "training",
+    "lab",
+    "pad",
+    "helpers",
+    "fitting",
+    "language",
+    "website",
+    "memory",
+]
 _LIBRARIES = ["jax", "keras", "jupyterlab", "ipywidgets", "matplotlib", "bqplot", "scikit-learn"]
 
 
