@@ -20,7 +20,7 @@ def labelled(rows, *more):
 
 def read(content, **options):
     table = parse_table(content, **{n: options.pop(n) for n in TABLE_OPTIONS if n in options})
-    return table.pick(**options)
+    return table.select(**options) if "names" in options else table.pick(**options)
 
 
 def points(result):

@@ -1,6 +1,8 @@
 """The panel in which a learner chooses a table."""
 
 import datetime
+import errno
+import zipfile
 from pathlib import Path
 from unittest import mock
 
@@ -35,6 +37,11 @@ def upload(picker, content, name="up.csv"):
 def answer(picker, words):
     (button,) = [each for each in picker.answers.children if words in each.description]
     button.click()
+
+
+def click(picker, line):
+    assert f'data-line="{line}"' in picker.rows.value
+    picker.rows._handle_custom_msg(line, [])
 
 
 def files():
@@ -127,9 +134,16 @@ def test_a_damaged_memory_is_ignored(picker, text):
     assert list(Picker("first.csv").data.y) == [10, 20, 30]
 
 
-def test_a_folder_that_cannot_be_written_to_still_takes_an_upload(picker):
-    Path("first.csv").unlink()
-    Path.cwd().rmdir()
+def test_a_folder_that_cannot_be_written_to_still_takes_an_upload(picker, monkeypatch):
+    # Root may write anywhere, and Windows neither honours a folder's mode nor lets it be removed.
+    here, real_open = Path.cwd(), Path.open
+
+    def guarded_open(path, mode="r", *rest, **more):
+        if path.parent == here and "r" not in mode:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return real_open(path, mode, *rest, **more)
+
+    monkeypatch.setattr(Path, "open", guarded_open)
     upload(picker, "u,v\n1,2\n3,4\n")
     assert list(picker.data.y) == [2, 4] and "will not be remembered" in picker.account.value
     Path(picker.path.value).unlink()
@@ -187,6 +201,129 @@ def test_an_edit_that_may_outdate_an_answer_asks(picker, options, edited, reply,
     assert list(picker.data.y) == y
 
 
+PEOPLE = "who;cm;kg\nA;165;58,5\nB;182;85,2\nC;175;72\nD;158;52,3\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "line", "after", "y"),
+    [
+        (PEOPLE, 3, "who;cm;kg\nE;150;50\nA;165;59\nB;180;80\nC;175;72", [50, 59, 72]),
+        ("t;v\n0,50;7\n1;90\n2;8", 2, "t;v\n0;6\n0,5;70\n1;9", [6, 9]),
+        ("n,t,v\nA,1,5\nA,1.5,6\nB,1,7", 4, "n,t,v\nB,1,70\nA,1,5\nA,1.5,6", [5, 6]),
+        ("t,v\n1,5\n1,5\n2,7", 2, "t,v\n0,3\n1,5\n1,5\n2,9", [3, 5, 9]),
+        (
+            "d,t,v\n1970-01-02,6:00,1\n1970-01-02,7:00,20\n1970-01-02,9:00,4",
+            3,
+            "d,t,v\n1970-01-02,7:00,21\n1970-01-02,9:00,4\n1970-01-02,9:30,6",
+            [4, 6],
+        ),
+    ],
+    ids=["by its label", "by its x", "by both", "one of two copies", "by its day and time"],
+)
+@pytest.mark.parametrize("is_upload", [False, True])
+def test_a_row_that_was_left_out_stays_out(picker, before, line, after, y, is_upload):
+    upload(picker, before)
+    click(picker, line)
+    assert len(picker.data.y) == before.strip().count("\n") - 1 and "put back" in picker.rows.value
+    if is_upload:
+        upload(picker, after)
+    else:
+        Path("up.csv").write_text(after)
+    assert list(picker.data.y) == list(Picker("first.csv").data.y) == y
+
+
+def test_a_second_click_puts_the_row_back_and_leaves_no_file(picker):
+    click(picker, 3)
+    assert list(picker.data.y) == [10, 30]
+    click(picker, 3)
+    assert list(picker.data.y) == [10, 20, 30] and files() == ["first.csv"]
+
+
+@pytest.mark.parametrize(
+    ("edited", "question", "reply", "y"),
+    [
+        ("a,b,c\n1,10,1\n2.5,21,2\n3,30,3", "a '2', and it cannot be found", "Go on", [10, 21, 30]),
+        ("a,b,c\n1,10,1\n2,21,2\n2,22,3", "fits line 3, line 4", "all that fit", [10]),
+        ("a,b,c\n1,10,1\n2,21,2\n2,22,3", "fits line 3, line 4", "choose again", [10, 21, 22]),
+    ],
+)
+def test_a_left_out_row_that_cannot_be_found_is_asked_about(picker, edited, question, reply, y):
+    click(picker, 3)
+    Path("first.csv").write_text(edited)
+    with pytest.raises(ValueError, match=question):
+        _ = picker.data
+    answer(picker, reply)
+    assert list(picker.data.y) == y
+
+
+def test_a_click_on_the_row_in_question_answers_the_question(picker):
+    upload(picker, "t,v\n1,4\n2,about 5 or 6\n3,7")
+    click(picker, 3)
+    assert list(picker.data.y) == [4, 7]
+
+
+def test_a_skipped_mean_stays_out_when_it_is_the_mean_no_more(picker):
+    upload(picker, PEOPLE + "Mittelwert;170;67")
+    answer(picker, "Skip")
+    Path("up.csv").write_text(PEOPLE.replace("158;52,3", "140;40") + "Mittelwert;170;67")
+    assert list(picker.data.y) == [58.5, 85.2, 72, 40]
+    click(picker, 6)
+    assert picker.data.y[-1] == 67
+
+
+def test_a_corrected_upload_keeps_the_sheet_the_columns_and_the_answers(picker):
+    def book(last, **first):
+        rows = [["n", "t", "v"], [7, 1, 5], [3, 2, -999], [4, 3, last]]
+        return workbook(**first, One=[["a", "b"], [1, 2], [3, 4]], Two=rows)
+
+    upload(picker, book(6), "book.xlsx")
+    picker.sheet.value = "Two"
+    picker.x.value, picker.y.value = "t", "v"
+    answer(picker, "no value")
+    upload(Picker("first.csv"), b"PK\x03\x04 broken", "book.xlsx")
+    upload(again := Picker("first.csv"), book(8), "book.xlsx")
+    assert (list(again.data.x), list(again.data.y)) == ([1, 3], [5, 8])
+    assert again.data.source == "book-3.xlsx" and "book.xlsx" in files()
+
+
+def test_a_correction_does_not_move_the_usual_sheet_or_columns(picker):
+    upload(picker, workbook(One=[["n", "t", "v"], [1, 1, 5], [1, 2, 6]]), "book.xlsx")
+    corrected = workbook(New=[["a", "b"], [1, 2]], One=[["n", "t", "v"], [1, 1, 5], [2, 2, 7]])
+    upload(picker, corrected, "book.xlsx")
+    assert (picker.data.x_name, list(picker.data.y)) == ("t", [5, 7])
+
+
+def test_an_upload_with_other_headings_starts_afresh(picker):
+    upload(picker, AMBIGUOUS)
+    answer(picker, "1234")
+    upload(picker, AMBIGUOUS.replace("b", "c"))
+    assert not picker.options.value and "ambiguous" in picker.account.value
+
+
+def test_the_choice_of_a_table_outlives_a_change_of_its_numbers(picker):
+    upload(picker, "a,b\n1,2\n3,4\n\nc,d\n5,6\n7,8")
+    answer(picker, "the second")
+    upload(picker, "a,b\n1,2\n3,4\n\nc,d\n5,6\n7,10.5")
+    assert list(picker.data.y) == [6, 10.5]
+
+
+@pytest.mark.parametrize(("reply", "x"), [("t 2", [0, 3]), ("t 1", [0, 1])])
+def test_a_y_from_another_run_asks_for_its_x(picker, reply, x):
+    upload(picker, "t 1,v 1,t 2,v 2\n0,5,0,7\n1,6,3,9")
+    picker.y.value = "v 2"
+    answer(picker, reply)
+    assert list(picker.data.x) == list(Picker("first.csv").data.x) == x
+
+
+def test_the_choices_of_version_0_2_still_hold(picker):
+    zipfile.ZipFile(Path(__file__).with_name("saved_by_6f618d5.zip")).extractall()
+    again = Picker("first.csv")
+    assert (again.data.source, again.data.y_name) == ("shops.csv", "sales")
+    assert list(again.data.y) == [1234, 2345, 3100, 4800, 5150]
+    again.path.value = "book.xlsx"
+    assert (again.sheet.value, list(again.data.y)) == ("Two", [2, 9])
+
+
 def test_a_menu_offers_the_sheets(picker):
     one, two = ([["t", name], [1, 2], [3, last]] for name, last in [("v", 4), ("w", 9)])
     upload(picker, workbook(One=one, Two=two, Notes=[["none"]]), "book.xlsx")
@@ -210,15 +347,15 @@ def test_the_rows_show_the_one_in_question(picker):
     assert picker.answers.children and ">7.5*<" in picker.rows.value
 
 
-def test_only_the_saved_picture_says_that_it_may_be_old(tmp_path, monkeypatch):
+def test_a_saved_notebook_says_that_its_picture_may_be_old(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("first.csv").write_text("a,b\n1,2\n3,4\n")
     picker = Picker("first.csv")
     with mock.patch("helpers.pictures.publish") as publish:
         picker.show()
-    figure, _, footer, *_ = publish.call_args.args
+    figure, _, footer, _, marks = publish.call_args.args
     assert [label.strip() for label in pictures.legend_entries(figure)] == ["first.csv"]
-    assert "how the panel began" in footer and "began" not in picker._live.overlay.value
+    assert "how the panel began" in str(marks) and not footer
 
 
 def test_a_button_can_swap_the_columns(picker):
@@ -275,8 +412,10 @@ def test_real_uploads_and_a_paste_outlive_run_all(needs_browser, tmp_path):
         page.get_by_text("rows from pasted.txt").wait_for()
         send("t;v\n1;0,5\n2;1,5\n3;7,5\n")
         page.get_by_text("Read 3 of 3 rows from mine-2.csv").wait_for()
+        page.get_by_role("cell", name="1,5").click()
+        page.get_by_role("button", name="put back line 3").wait_for()
         browser.run_all(page)
-        assert page.get_by_text("sum 9.5").text_content().strip() == "sum 9.5"
+        assert page.get_by_text("sum 8.0").text_content().strip() == "sum 8.0"
         # Past the 10 MB that a stock server lets through.
         send("t;v;remark\n" + "".join(f"{n};{n % 7};{'word ' * 200}\n" for n in range(12_000)))
         page.get_by_text("Read 12,000 of 12,000 rows from mine-3.csv").wait_for()

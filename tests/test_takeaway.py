@@ -16,7 +16,7 @@ from pytest import approx
 from helpers import pictures, training
 from helpers.backend import keras
 from helpers.fitting import fit_curve
-from helpers.tables import XY, parse_table
+from helpers.tables import XY, parse_table, read_xy
 from helpers.takeaway import print_predictions, save_fit, show_fit
 
 
@@ -108,6 +108,46 @@ def test_dates_are_asked_and_answered_as_dates(pressure, capsys):
         assert capsys.readouterr().out.endswith("at t = 1970-01-03, Pa = 101325\n")
     with pytest.raises(ValueError, match="Write dates like"):
         print_predictions(fit, replace(data, x_is_date=True), "3.1.1970")
+
+
+@pytest.mark.parametrize("x", [[2024], 2024.5, [20240131], "20240131"])
+def test_a_year_is_not_taken_for_a_count_of_days(pressure, x):
+    fit, data = pressure
+    with pytest.raises(ValueError, match='Write dates like "2024-01-31"'):
+        print_predictions(fit, replace(data, x_is_date=True), x)
+
+
+def test_times_are_asked_answered_and_saved_as_times(tmp_path, capsys):
+    times = ["23:35", "23:45", "23:55", "0:05", "0:15"]
+    data = parse_table("t,v\n" + "".join(f"{t},{10 * n}\n" for n, t in enumerate(times))).pick()
+    fit = fit_curve(data.x, data.y)
+    capsys.readouterr()
+    print_predictions(fit, data, ["23:40", "0:10", 23.75])
+    said = ["at t = 23:40, v = 5", "at t = 24:10, v = 35", "at t = 23:45, v = 10"]
+    assert capsys.readouterr().out.splitlines()[1:] == said
+    saved = (save_fit(fit, data, tmp_path / "fit") / "predictions.csv").read_text("utf-8-sig")
+    assert [row[:5] for row in saved.splitlines()[1:]] == [*times[:3], "24:05", "24:15"]
+    with pytest.raises(ValueError, match="Write times like"):
+        print_predictions(fit, data, "noon")
+
+
+def test_an_old_button_does_not_save_under_the_name_of_an_edited_file(
+    pressure, tmp_path, monkeypatch, panels
+):
+    monkeypatch.chdir(tmp_path)
+    Path("log.csv").write_text("t,v\n1,2\n3,4")
+    show_fit(pressure[0], read_xy("log.csv"))
+    Path("log.csv").write_text("t,v\n1,2\n3,5")
+    _, button, outcome = panels[0].widget.children
+    button.click()
+    assert "log.csv has changed" in outcome.value and not Path("my-fit").exists()
+
+
+def test_what_version_0_2_saved_still_predicts(tmp_path):
+    zipfile.ZipFile(Path(__file__).with_name("saved_by_6f618d5.zip")).extractall(tmp_path)
+    saved = read_xy(tmp_path / "my-fit/predictions.csv", y="predicted sales")
+    answers = runpy.run_path(str(tmp_path / "my-fit/predict.py"))["y"]
+    assert answers.ravel() == approx(saved.y[[0, -1]], rel=1e-4)
 
 
 @pytest.mark.parametrize("y", [np.arange(5.0), np.arange(3.0)])

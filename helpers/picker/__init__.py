@@ -1,6 +1,5 @@
 """A panel in which the learner uploads, names or pastes a table and picks two of its columns."""
 
-import hashlib
 import html
 import threading
 from collections.abc import Callable
@@ -12,19 +11,11 @@ from typing import Any
 import ipywidgets
 
 from helpers import plots
-from helpers.picker.choices import Choices, parse_options
-from helpers.picker.views import STYLE, draw_data, rows_html
+from helpers.picker.choices import Choices
+from helpers.picker.reading import Question, Reading
+from helpers.picker.views import STYLE, RowsView, draw_data, rows_html
 from helpers.sliders.live import Live
-from helpers.tables import (
-    OPTIONS,
-    TABLE_OPTIONS,
-    XY,
-    Doubt,
-    Table,
-    parse_table,
-    read_bytes,
-    sheet_names,
-)
+from helpers.tables import OPTIONS, XY, read_bytes
 from helpers.tables.options import options_text
 
 __all__ = ["Picker", "draw_data"]
@@ -38,11 +29,7 @@ class Picker:
 
     def __init__(self, path: str | Path) -> None:
         self._choices = Choices(Path.cwd(), str(path))
-        self._content: bytes | None = None
-        self._sheets: list[str] = []
-        self._sheet: str | None = None
-        self._table: Table | None = None
-        self._parsed: object = None  # What `_table` was made from.
+        self._reading = reading = Reading(self._choices)
         self._data: XY | None = None
         self._problem = ""
         self._lock, self._busy = threading.RLock(), False
@@ -67,20 +54,21 @@ class Picker:
         )
         names = ipywidgets.HTML(f"Their names are {', '.join(OPTIONS)}. They hold for this file.")
         self._folded = ipywidgets.Accordion([ipywidgets.VBox([_row(self.options), names])])
-        self.account, self.rows = ipywidgets.HTML(), ipywidgets.HTML()
+        self.account, self.rows = ipywidgets.HTML(), RowsView()
         self.answers = _row()
 
         handlers: dict[ipywidgets.Widget, Callable[[Any], None]] = {
             self.upload: self._uploaded,
             self.path: lambda change: self._use(change.new),
-            self.sheet: lambda change: self._start_afresh(options_text({"sheet": change.new})),
-            self.x: self._picked,
-            self.y: self._picked,
-            self.options: lambda change: self._answer(change.new),
+            self.sheet: lambda change: reading.start_afresh(options_text({"sheet": change.new})),
+            self.x: lambda change: reading.pick("x", change.new),
+            self.y: lambda change: reading.pick("y", change.new),
+            self.options: lambda change: reading.answer(change.new),
         }
         for control, handler in handlers.items():
             control.observe(partial(self._act, handler), "value")
         self.pasted.observe(self._pasted, "value")
+        self.rows.on_msg(lambda _, line, __: self._act(reading.toggle, line))
         self._act(lambda: None)
 
     @property
@@ -88,7 +76,7 @@ class Picker:
         """The chosen columns of the file as it now is. The panel shows the same."""
         with self._lock:
             try:
-                changed = read_bytes(self._choices.path) != self._content
+                changed = read_bytes(self._choices.path) != self._reading.content
             except ValueError:
                 changed = True
             if changed:
@@ -105,10 +93,8 @@ class Picker:
             *(self.account, self.answers, self.rows, self._live.widget, self._folded),
             ipywidgets.HTML(STYLE, layout={"display": "none"}),
         ]
-        # The picture that is saved with the notebook does not follow the panel.
-        self._draw("This is how the panel began. Run the cell again to see its table now.")
+        self._live.saved_note = "This is how the panel began. Run the cell to see its table now."
         self._live.show(ipywidgets.VBox(parts, layout={"max_width": f"{self._live.width}px"}))
-        self._draw()
 
     def _button(self, label: str, change: Callable[[], None]) -> ipywidgets.Button:
         layout = {"width": "auto", "max_width": "98%", "flex": "none"}
@@ -126,7 +112,7 @@ class Picker:
             self._say("Reading…", plots.GREY)
             try:
                 change(*arguments)
-                self._data = self._read()
+                self._data = self._reading.read()
             except (ValueError, TypeError, OSError) as error:
                 problem = error
             try:
@@ -141,7 +127,7 @@ class Picker:
     def _uploaded(self, change: Any) -> None:
         self.upload.value = ()  # Or else the same file, sent again, may not count as a change.
         for file in change.new:
-            self._choices.keep(file["name"], bytes(file["content"]))
+            self._reading.keep(file["name"], bytes(file["content"]))
 
     def _pasted(self, change: Any) -> None:
         # Rows that are typed wait for the button, or each key would make a file.
@@ -150,76 +136,27 @@ class Picker:
 
     def _read_again(self) -> None:
         if self.pasted.value.strip():
-            self._choices.keep("pasted.txt", self.pasted.value.encode("utf-8-sig"))
+            self._reading.keep("pasted.txt", self.pasted.value.encode("utf-8-sig"), is_paste=True)
             self.pasted.value = ""
 
-    def _picked(self, _: object) -> None:
-        self._choices.current.columns = [self.x.value, self.y.value]
-
-    def _start_afresh(self, options: str = "") -> None:
-        self._choices.current.columns = []
-        self._answer(options)
-
-    def _answer(self, options: str) -> None:
-        choice = self._choices.current
-        choice.options, choice.digest = options.strip(), ""
-
-    def _settle(self, answer: dict[str, Any]) -> None:
-        choice, shown = self._choices.current, {"x": self.x.value, "y": self.y.value}
-        if shown.keys() & answer.keys():
-            choice.columns = [answer.get(axis, name) for axis, name in shown.items()]
-        more = {name: value for name, value in answer.items() if name not in shown}
-        self._answer(options_text(parse_options(choice.options) | more))
-
-    def _read(self) -> XY:
-        choice, table = self._choices.current, self._table
-        self._content, self._sheets, self._table = None, [], None
-        self._content = content = read_bytes(self._choices.path)
-        self._sheets, digest = sheet_names(content), hashlib.sha256(content).hexdigest()
-        options = parse_options(choice.options)
-        for_table = {name: options.pop(name) for name in TABLE_OPTIONS if name in options}
-        self._sheet = for_table.get("sheet")
-        edited = choice.digest not in ("", digest) and (choice.options or choice.columns)
-        # Line numbers do not move with an edit, and other names may mean another table.
-        if edited and "lines" in for_table:
-            raise _Edited
-        wanted = self._choices.file, digest, for_table
-        if table is None or wanted != self._parsed:
-            table = parse_table(content, self._choices.path.name, **for_table)
-        usable = set(choice.columns) <= set(table.columns)
-        if edited and not (usable and set(choice.names) <= set(table.names)):
-            raise _Edited
-        self._table, self._parsed, choice.digest, choice.names = table, wanted, digest, table.names
-        if not usable or choice.columns == _usual_columns(table):
-            choice.columns = []
-        return table.pick(*choice.columns, **options)
-
     def _show(self, problem: Exception | None) -> None:
-        choices, choice, table, data = self._choices, self._choices.current, self._table, self._data
-        chosen = choice.columns or (_usual_columns(table) if table else [])
-        chosen = [data.x_name, data.y_name] if data else chosen
-        self.path.value, self.options.value = choices.file, choice.options
-        self._folded.titles = (f"Options: {choice.options or 'none'}",)
+        choices, reading, data = self._choices, self._reading, self._data
+        table, options = reading.table, choices.current.options
+        chosen = [data.x_name, data.y_name] if data else reading.columns
+        self.path.value, self.options.value = choices.file, options
+        self._folded.titles = (f"Options: {options or 'none'}",)
         self.start_again.layout.display = "none" if choices.file == choices.start else None
-        self.sheet.layout.display = "none" if len(self._sheets) < 2 else None
-        self.sheet.options = self._sheets
-        sheet = table.sheet if table else self._sheet
-        self.sheet.value = sheet if sheet in self._sheets else None
+        self.sheet.layout.display = "none" if len(reading.sheets) < 2 else None
+        self.sheet.options = reading.sheets
+        self.sheet.value = reading.sheet if reading.sheet in reading.sheets else None
         for menu, name in zip_longest((self.x, self.y), chosen):
             menu.options = table.columns if table else []
             menu.value = name
-        skipped, question = data.skipped if data else {}, getattr(problem, "question", "")
-        self.rows.value = rows_html(table, chosen, skipped, question) if table else ""
-
-        answers: list[tuple[str, Callable[[], None]]] = []
         text = data.account if data else str(problem)
-        if isinstance(problem, Doubt):
-            text = problem.question
-            answers = [(label, partial(self._settle, answer)) for label, answer in problem.answers]
-        elif isinstance(problem, _Edited):
-            said = ", ".join(filter(None, [*map(repr, choice.columns), choice.options]))
-            text = f"{choices.file} has changed since you chose {said}. Does that still hold?"
-            answers = [("Yes", partial(self._answer, choice.options)), ("No", self._start_afresh)]
+        question, answers = (text, problem.answers) if isinstance(problem, Question) else ("", ())
+        self.rows.value = (
+            rows_html(table, chosen, data, reading.left_out, question) if table else ""
+        )
         self._problem = f"{text} Answer with one of its buttons." if answers else text
         try:
             choices.store()
@@ -230,13 +167,13 @@ class Picker:
         self._live.widget.layout.display = None if data else "none"
         self._draw()
 
-    def _draw(self, caption: str = "") -> None:
+    def _draw(self) -> None:
         def draw() -> str:
             if self._data:
-                return f"{caption}\n{draw_data(self._ax, self._data)}".strip()
+                return draw_data(self._ax, self._data)
             plots.x_ticks(self._ax, as_dates=False)
             self._ax.set(xlabel="", ylabel="", xlim=(0, 1), ylim=(0, 1))
-            return caption
+            return ""
 
         self._live.redraw(draw)
 
@@ -247,13 +184,5 @@ class Picker:
         )
 
 
-class _Edited(ValueError):
-    """The file has changed in a way that may make the learner's answers wrong."""
-
-
 def _row(*controls: ipywidgets.Widget) -> ipywidgets.HBox:
     return ipywidgets.HBox(controls, layout={"flex_flow": "row wrap"})
-
-
-def _usual_columns(table: Table) -> list[str]:
-    return list(table.default_columns()) if len(table.columns) > 1 else []

@@ -20,10 +20,14 @@ MEMORY = ".table-choices.json"
 class Choice:
     """What was said about one file, when it had the content `digest` and the column `names`."""
 
-    columns: list[str] = field(default_factory=list)  # x and y, unless they are the usual ones.
+    columns: list[Any] = field(default_factory=list)  # x and y, unless they are the `usual` ones.
     options: str = ""
     digest: str = ""
     names: list[str] = field(default_factory=list)
+    left_out: list[dict[str, str]] = field(default_factory=list)
+    usual: list[str] = field(default_factory=list)
+    sheet: str | None = None
+    outline: str = ""  # A digest of all but the numbers.
 
 
 class Choices:
@@ -45,33 +49,47 @@ class Choices:
     def current(self) -> Choice:
         return self._by_file.setdefault(self.file, Choice())
 
+    @current.setter
+    def current(self, choice: Choice) -> None:
+        self._by_file[self.file] = choice
+
     @property
     def path(self) -> Path:
         file = Path(self.file)
         return self.folder / (file.expanduser() if file.parts[:1] == ("~",) else file)
 
-    def keep(self, name: str, content: bytes) -> None:
-        """Use an upload or a paste. It becomes a new file, unless an earlier one is the same."""
+    def keep(self, name: str, content: bytes) -> list[Choice]:
+        """Use an upload or a paste. It becomes a new file, unless an earlier one is the same.
+
+        For a new file, return the choices for earlier ones of that name, the likeliest first.
+        """
         stem, suffix = self.folder / Path(name).stem, Path(name).suffix
-        for file in takewhile(Path.exists, numbered(stem, suffix)):
+        earlier = list(takewhile(Path.exists, numbered(stem, suffix)))
+        for file in earlier:
             if file.stat().st_size == len(content) and file.read_bytes() == content:
                 self.file = file.name
-                return
+                return []
+        names = [file.name for file in reversed(earlier)]
+        if self.path.name in [name, *names]:  # The file in use may lie in another folder.
+            names.insert(0, self.file)
+        choices = [self._by_file[each] for each in names if each in self._by_file]
         try:
             self.file = write_new(numbered(stem, suffix), content).name
         except OSError:  # In a folder that cannot be written to, the table can still be used.
             self.file = str(write_new([Path(tempfile.mkdtemp(), stem.name + suffix)], content))
+        self.current = Choice()  # A deleted file may have had this name.
+        return choices
 
     def store(self) -> None:
         """Remember all that differs from a new panel. If nothing does, no file is left."""
         said = {
             name: asdict(each)
             for name, each in self._by_file.items()
-            if each.columns or each.options
+            if each.columns or each.options or each.left_out or name == self.file != self.start
         }
         before, memory = self._stored(), self.folder / MEMORY
         after = {key: entry for key, entry in before.items() if key not in self._keys}
-        if said or self.file != self.start:
+        if said:
             after |= dict.fromkeys(self._keys, [self.file, said])
         if after and after != before:
             memory.write_text(json.dumps(after, indent=1), encoding="utf-8")

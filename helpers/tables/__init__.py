@@ -1,6 +1,7 @@
 """Read columns of a learner's own table, and say what was read and what was skipped."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -86,7 +87,7 @@ def read_table(path: str | PathLike[str], **options: Any) -> Table:
 def read_xy(path: str | PathLike[str], x: Choice = None, y: Choice = None, **options: Any) -> XY:
     """Two columns of a file: `read_table`, then `Table.pick`."""
     for_table = {name: options.pop(name) for name in TABLE_OPTIONS if name in options}
-    return read_table(path, **for_table).pick(x, y, **options)
+    return replace(read_table(path, **for_table).pick(x, y, **options), path=Path(path))
 
 
 def read_columns(

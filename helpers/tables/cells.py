@@ -48,9 +48,7 @@ def number_readings(cell: Cell) -> Readings:
     text, is_money = _CURRENCY.subn("", cell.translate(_SPELLINGS), count=1)
     text = _PADDING.sub("", text)
     text = re.sub(r"(?<=\d),--?$", ",0", text)  # A price without cents: 12,-
-    text = re.sub(
-        r"(?<=\d)\.--?$|^(\d+)\.$", r"\1", text
-    )  # Neither 12.- nor the rank 3. has a mark.
+    text = re.sub(r"(?<=\d)\.--?$|^(\d+)\.$", r"\1", text)  # 12.- and the rank 3. prove no mark.
     if is_money and text == "-":  # How accounting formats write zero.
         text = "0"
     elif text.startswith("(") and text.endswith(")"):

@@ -31,7 +31,8 @@ class Column:
         self.is_plain = self._share(cells.is_value) >= 0.5  # Without units in its cells.
         has_unit = not self.is_plain and self._share(cells.number_inside) > 0.5
         self.is_usable = self.is_plain or (has_unit and not self._mixes_units())
-        self.kind, self.stamp = "numbers", None
+        self.kind = "numbers"
+        self.stamp: re.Pattern[str] | None = None  # By which its numbers could be dates.
         self.marks: set[str] = set()  # The decimal marks that the rest of the table proves.
         self._read: Callable[[Cell], Readings] = cells.number_readings
         if not self.is_usable:

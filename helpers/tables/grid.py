@@ -30,7 +30,6 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
-_COMMA_BY_A_WORD = re.compile(r'([^\W\d]|"),\S|,([^\W\d]|")')
 _DECIMAL = r"[-+]?[\d.]+,\d+([eE][-+]?\d+)?,?"
 _SPACED_DECIMALS = re.compile(rf"(?<!\S)({_DECIMAL} +[-+]?\d|[-+]?\d\S* +{_DECIMAL}(?!\S))")
 
@@ -119,27 +118,26 @@ def _split(lines: Iterable[str], separator: str) -> Any:
 
 def _choose_separator(lines: list[str]) -> str:
     """The first that cuts most lines alike. csv.Sniffer would cut numbers at decimal commas."""
-    lines = [line[:2000].strip(" \n") for line in lines if line.strip()]
+    lines = [re.sub('"[^"]*"', "a", line[:2000].strip(" \n")) for line in lines if line.strip()]
     lines = [line for line in lines if not line.startswith("# ")] or lines
-    alike = {each: _cut_alike(lines, each) for each in "\t;|,"}
+    alike = {each: _alike([line.count(each) for line in lines]) for each in "\t;|,"}
     # Prose has spaces too, so only lines with two numbers count for them.
-    alike[" "] = _cut_alike([line for line in lines if re.search(r"\d\S* .*\d", line)], " ")
+    alike[" "] = _alike([len(t.split()) if re.search(r"\d\S* .*\d", t) else 0 for t in lines])
     most = max(map(len, alike.values()))
-    likely = [each for each in alike if 2 * len(alike[each]) > most] or [" "]
-    if "," in likely and any(map(_COMMA_BY_A_WORD.search, alike[","])):
-        # Other marks may stand inside cells, but then not in the heading.
-        return max("\t;|,", key=lambda each: len(alike[each]))
-    if likely[0] == "," and all(map(_SPACED_DECIMALS.search, alike[","])):
-        return " "
-    return likely[0]
+    best, *others = [each for each in alike if 2 * len(alike[each]) > most] or [" "]
+    for other in others:
+        # A mark that the heading lacks stands inside cells. A title's comma has a space after it.
+        top = alike[best][0]
+        if other != " " and {top - 1, top} <= set(alike[other]) and ", " not in lines[top - 1]:
+            best = other
+    is_decimal = best == "," and all(_SPACED_DECIMALS.search(lines[at]) for at in alike[","])
+    return " " if is_decimal else best
 
 
-def _cut_alike(lines: list[str], separator: str) -> list[str]:
-    """The lines that `separator` cuts into as many cells as a neighbour."""
-    by_width = groupby(lines, lambda line: len(next(_split([line], separator))))
-    runs = [list(run) for width, run in by_width if width > 1]
-    # A line of prose may hold any mark, but its neighbours seldom hold just as many.
-    return [line for run in runs if len(run) > 1 for line in run] or next(iter(runs), [])
+def _alike(cuts: list[int]) -> list[int]:
+    """The lines with as many cuts as a neighbour. Prose may hold any mark, but seldom so evenly."""
+    runs = [list(run) for count, run in groupby(range(len(cuts)), cuts.__getitem__) if count]
+    return [at for run in runs if len(run) > 1 for at in run] or next(iter(runs), [])
 
 
 def _ask_about_one_column(grid: Grid) -> None:

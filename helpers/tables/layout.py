@@ -31,6 +31,7 @@ def find_layout(grid: Grid, header: bool | None) -> tuple[int, list[str]] | None
         return None
     typical, usual = [index for index in indices if shapes[index] == shape], dict(shape)
     width = Counter(len(rows[index]) for index in typical).most_common(1)[0][0]
+    heading: int | None
     if header:
         heading, start = 0, 2 if len(rows) > 2 and _is_units(rows[1]) else 1
     elif not usual:  # Among words alone, the first full row holds the names.
@@ -114,10 +115,8 @@ def _counts_up(row: Row) -> bool:
 
 def _split_names(row: Row, width: int) -> Row:
     """Names from a line that was cut at spaces: "# time (s) height (m)" has two."""
-    if len(row) == width:
-        return row
     line = re.sub(r"^([#%]+|\S+:)", "", " ".join(map(str, row)))
-    return tuple(re.findall(r"\S+(?: \([^()]*\)| \[[^\[\]]*\])?", line))
+    return row if len(row) == width else tuple(re.findall(r"\S+(?: \(.*?\)| \[.*?\])?", line))
 
 
 def _distinct_names(header: Row, width: int) -> list[str]:

@@ -3,6 +3,7 @@
 import csv
 import io
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,6 +30,7 @@ class XY:
     source: str = ""  # The name of the table.
     x_is_time: bool = False  # Whether x counts hours, and was written like 12:30.
     y_is_time: bool = False
+    path: Path | None = None  # The file, if the table came from one.
 
     def __repr__(self) -> str:
         return self.account

@@ -12,7 +12,7 @@ from helpers.tables.options import Answer, Doubt, Options
 from helpers.tables.result import Columns, describe, some
 from helpers.words import count
 
-LEFT_OUT, SUMMARY = "your mark to leave it out", "totals, means or the like"
+SUMMARY = "totals, means or the like"
 _COMMENT = re.compile(r"#(?!N/A|\w+[!?]|DIV/0)")  # Not a spreadsheet's error.
 _PROSE = re.compile(r"[^\W\d]{5}")
 _TOTAL_WORDS = "totals?|summe|sum|gesamt|mean|average|median"
@@ -90,7 +90,7 @@ class Rows:
             self.reasons[reason], self.keep[fresh] = fresh, False
 
     def _skip_decided(self) -> None:
-        self._skip(LEFT_OUT, np.isin(self.lines, self.options.leave_out))
+        self._skip("a mark to leave it out", np.isin(self.lines, self.options.leave_out))
         by_name = {column.name: column.cells for column in self._columns}
         for name, label in self.options.only.items():
             is_wanted = np.array([cells.cell_text(c) == str(label) for c in by_name.get(name, [])])
@@ -162,7 +162,7 @@ class Rows:
     def _unsettled(self, is_unclear: np.ndarray) -> list[int]:
         """The unclear rows without footnotes, and none if the learner has said to skip them."""
         last = max(np.flatnonzero(self._complete())[-1:], default=len(self.rows))
-        has_value = self._readable[self._numeric].any(axis=0)
+        has_value = self._readable[self._numeric].sum(axis=0)
         indices = [] if "skip" in self.options.unclear else np.flatnonzero(is_unclear).tolist()
         return [
             i for i in indices if i < last or has_value[i] or not _PROSE.search(self._labels[i])
@@ -178,10 +178,12 @@ class Rows:
             return any(a != b and not (cells.is_value(a) and cells.is_value(b)) for a, b in pairs)
 
         found = self._may_be_total.copy()
-        # Whoever added up may have left out the rows that we skip, or not.
-        for counts in (~self._is_remark, self.keep) if numbers else ():
-            values = np.where(counts[:, None], np.column_stack(numbers), np.nan)
-            found[list(suspects.find_summaries(values, has_label))] = True
+        if numbers:
+            # Whoever added up may have left out the markers, or the rows that we skip, or neither.
+            values, rows = np.column_stack(numbers), ~self._is_remark[:, None]
+            ways = [rows, rows & ~np.isin(values, self.options.missing), self.keep[:, None]]
+            for counted in ways[:1] if self.keep.all() else ways:
+                found[suspects.find_summaries(np.where(counted, values, np.nan), has_label)] = True
         if (found & self.keep).any() and self.options.totals is None:
             index = int(np.argmax(found & self.keep))
             raise Doubt(

@@ -12,6 +12,7 @@ from helpers.words import count
 
 _NINES = re.compile(r"-99+(\.9+)?|-9\.9+"), re.compile(r"99+(\.9+)?")  # At the low and high end.
 _MOST_CLOSING_ROWS = 8
+_SUMS = {"sum", "very sum"}
 _OUTDATED = 0.05  # How far a sum may be off, after an edit of the rows above it.
 
 
@@ -32,18 +33,16 @@ def ask_about_marker(
         if is_nines or (is_even and is_far):
             number = int(value) if value.is_integer() else value
             missing = [*options.missing, number] if options.missing else number
+            real = [*options.real, number] if options.real else number
             raise Doubt(
                 f"{column.quote(int(np.argmax(keep & (values == value))))} is unusual and may "
                 f"stand for none. It is in {counts[end]:,} of {count(keep.sum(), 'row')}.",
                 (f"{number} means no value", {"missing": missing}),
-                (
-                    f"{number} is real",
-                    {"real": [*options.real, number] if options.real else number},
-                ),
+                (f"{number} is real", {"real": real}),
             )
 
 
-def find_summaries(values: np.ndarray, has_label: Callable[[int], bool]) -> set[int]:
+def find_summaries(values: np.ndarray, has_label: Callable[[int], bool]) -> list[int]:
     """Subtotals, closing statistics and a sum on top. The last column of `values` is y."""
 
     def sums_up(row: int, others: list[int], allowed: set[str] | None = None) -> bool:
@@ -57,26 +56,21 @@ def find_summaries(values: np.ndarray, has_label: Callable[[int], bool]) -> set[
         return max(votes.values(), default=0) > max(1, len(held) / 2)
 
     rows = np.flatnonzero(np.isfinite(values).any(axis=1)).tolist()
-    found, start, total, largest = set(), 0, 0.0, 0.0
+    found, start, total, largest = [], 0, 0.0, 0.0
     for at, y in enumerate(np.nan_to_num(values[rows, -1]).tolist()):
         is_near = abs(y) > largest and abs(y - total) < _OUTDATED * abs(y)
         total, largest = total + y, max(largest, abs(y))
-        if (
-            is_near
-            and has_label(rows[at])
-            and sums_up(rows[at], rows[start:at], {"sum", "very sum"})
-        ):
-            found.add(rows[at])
+        if is_near and has_label(rows[at]) and sums_up(rows[at], rows[start:at], _SUMS):
+            found.append(rows[at])
             start, total, largest = at + 1, 0, 0
     after_subtotals, rows = len(rows) - start, [row for row in rows if row not in found]
     for length in range(min(_MOST_CLOSING_ROWS, after_subtotals, len(rows) - 3), 0, -1):
         above, closing = rows[:-length], rows[-length:]
         # A third of them may hold statistics that we do not know.
         if sums_up(closing[0], above) and sum(not sums_up(r, above) for r in closing) <= length / 3:
-            return found | set(closing)
-    if len(rows) > 3 and sums_up(rows[0], rows[:0:-1], {"sum"}):
-        found.add(rows[0])
-    return found
+            return found + closing
+    is_sum_on_top = len(rows) > 3 and sums_up(rows[0], rows[:0:-1], {"sum"})
+    return found + rows[:1] if is_sum_on_top else found
 
 
 def _statistics(value: float, column: np.ndarray) -> set[str]:

@@ -40,7 +40,7 @@ class Table:
                 column.marks = proven | {"."}  # Where commas part columns, points mark decimals.
 
     def __repr__(self) -> str:
-        rows = count(len(self.lines) - len(self._heading), "row")
+        rows = count(len(self._all[0].cells), "row")
         return "\n  ".join([f"{self.name}: {rows}, with these columns:", *map(str, self._all)])
 
     def row(self, line: int) -> list[str]:
@@ -75,10 +75,14 @@ class Table:
             account.append(f"Too few numbers or dates to use: {some(unusable)}.")
         usual = "," if self._grid.separator == ";" else "."
         decimal = options.decimal or (min(self._marks) if len(self._marks) == 1 else usual)
-        separator = ";" if self._grid.separator == ";" or decimal == "," else ","
         return XY(
             *(both["x"], both["y"], x_column.name, y_column.name, x_column.kind == "dates"),
-            *("\n".join(account), both.lines, both.skipped, separator, decimal, self.name),
+            account="\n".join(account),
+            lines=both.lines,
+            skipped=both.skipped,
+            separator=";" if self._grid.separator == ";" or decimal == "," else ",",
+            decimal=decimal,
+            source=self.name,
             x_is_time=x_column.kind == "times",
             y_is_time=y_column.kind == "times",
         )
