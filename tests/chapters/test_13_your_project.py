@@ -105,6 +105,11 @@ def test_a_table_that_cannot_serve_stops_with_the_cause(on_table, columns, words
         on_table(columns)
 
 
+def test_inputs_that_say_nothing_are_called_that(on_table, capsys):
+    on_table({"Größe": SIZE, "Preis": SIZE[::-1]}, until="first_run =")
+    assert "Neither model clearly beats the constant" in capsys.readouterr().out
+
+
 def test_on_a_curved_number_the_network_is_chosen_and_answers_in_its_units(on_table):
     price = (5000 + 1000 * SIZE**2).round(1)
     names = on_table({"Größe": SIZE, "Art": KIND, "Preis": price}, until="def build_large")
