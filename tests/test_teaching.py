@@ -54,7 +54,9 @@ def test_the_times_are_those_that_the_chapter_states(number):
 
 
 def test_page_0s_routes_take_the_time_that_it_states():
-    hour, afternoon = re.findall(r"^\| An (?:hour|afternoon).*?\|(.*?)\|", prose(NOTEBOOKS[0]), re.M)
+    hour, afternoon = re.findall(
+        r"^\| An (?:hour|afternoon).*?\|(.*?)\|", prose(NOTEBOOKS[0]), re.M
+    )
     hour, afternoon = (re.sub(r"\(.*?\)", "", route) for route in (hour, afternoon))
     assert minutes(hour) == 60 and round(minutes(afternoon) / 60) == 4
     assert f"About {round(minutes(' '.join(REQUIRED)) / 60)} hours" in prose(NOTEBOOKS[0])
