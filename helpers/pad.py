@@ -55,9 +55,10 @@ def layer_diagram(ax: Any, picture: np.ndarray) -> None:
     outputs = [(28, digit + 0.5) for digit in range(10)]
     plots.image(ax, picture, extent=(0, 10, 10, 0))
     ax.plot([0, 10, 10, 0, 0], [0, 0, 10, 10, 0], color=plots.GREY, lw=1)
-    for sources, neurons, colour in [(pixels, [hidden[4]], plots.SKY), (hidden, outputs, "#aaa")]:
-        for link in product(sources, neurons):
-            ax.plot(*np.transpose(link), color=colour, lw=0.4, alpha=0.7)
+    for pixel in pixels:
+        ax.plot(*np.transpose([pixel, hidden[4]]), color=plots.SKY, lw=0.4, alpha=0.7)
+    for link in product(hidden, outputs):
+        ax.plot(*np.transpose(link), color="#aaa", lw=0.4, alpha=0.7)
     plots.points(ax, *np.transpose(hidden + outputs), ms=12, color=plots.INK, mfc="w", label=None)
     plots.points(ax, *hidden[4], ms=12, color=plots.BLUE, label=None)
     plots.note(ax, 18, 7, "⋮", size=16)
@@ -119,7 +120,7 @@ def _at_the_edge(inside: np.ndarray, outside: np.ndarray) -> np.ndarray:
 def _on_the_pad(path: np.ndarray) -> list[list[list[float]]]:
     """The pieces of a path that leave ink. As on paper, a pen beyond the edge leaves none."""
     path = np.vstack([path[0].clip(0, 1), path[1:]])  # Rounding can put a press just outside.
-    is_on = ((path >= 0) & (path <= 1)).all(axis=1)
+    is_on = np.ravel(((path >= 0) & (path <= 1)).all(axis=1))
     pieces = [[path[0]]]
     for before, now in pairwise(range(len(path))):
         if is_on[before] and is_on[now]:
