@@ -135,7 +135,7 @@ def test_the_probabilities_cannot_tell_real_towns_from_invented_ones(chapter):
 def test_a_dense_network_memorises_the_puzzles_and_a_head_solves_them(chapter):
     assert min(chapter.dense_results["training puzzles"]) > 0.97
     assert all(0.24 < each < 0.32 for each in chapter.dense_results["new puzzles"])
-    any_digit = np.mean(chapter.x_validation[:, :6, 1] == chapter.y_validation[:, None])
+    any_digit = np.mean(chapter.x_new[:, :6, 1] == chapter.y_new[:, None])
     assert any_digit == pytest.approx(0.26, abs=0.02)
     assert min(chapter.head_results["new puzzles"]) > 0.995
     assert 20 * chapter.build_head().count_params() < chapter.build_dense().count_params()
@@ -146,7 +146,7 @@ def test_our_attention_is_that_of_keras_and_never_looks_ahead(chapter):
     theirs = keras.layers.Attention()([queries / 2, values, keys], use_causal_mask=True)
     found, shares = chapter.attention(queries[0], keys[0], values[0])
     assert np.allclose(found, theirs[0], atol=1e-5) and not np.triu(shares, 1).any()
-    x = chapter.x_validation[:20]
+    x = chapter.x_new[:20]
     own = [chapter.solve(places, chapter.head_weights[2])[0] for places in x]
     assert np.allclose(own, chapter.head_run.predict(x, 2), atol=1e-4)
 
