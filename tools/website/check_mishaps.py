@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from playwright.sync_api import Page
+from playwright.sync_api import Page, Route
 
 from tools.website.check_panels import drag_across
 from tools.website.visit import frame_of, page_with, press, updates_of, wake
@@ -11,18 +11,29 @@ _WASM = "**/pyodide.asm.wasm"
 _A_LONG_WAIT = "01:00"
 
 
+def _hold_back(page: Page) -> list[Route]:
+    """Leave the requests for Python's largest file unanswered, and collect them."""
+    unanswered: list[Route] = []
+    page.context.route(_WASM, lambda route: unanswered.append(route))
+    return unanswered
+
+
+def _hang_up(unanswered: list[Route]) -> None:
+    for route in unanswered:
+        route.abort()
+
+
 def python_stalls_fails_and_dies(page: Page) -> Iterator[str]:
     page.clock.install()
-    page.context.route(_WASM, lambda _: None)  # No answer ever comes.
+    unanswered = _hold_back(page)
     page.goto("lab.html#target=spiral")
     lab = page.locator(".neuron-lab")
     lab.locator(".neuron-frame:visible", has_text="2-8-8-1").wait_for()
     lab.get_by_role("progressbar").wait_for()
     press(lab, "Step")
-    while not lab.get_by_text("has stalled").count():  # Until the other files have arrived.
+    while not (unanswered and lab.get_by_text("has stalled").count()):
         page.clock.fast_forward(_A_LONG_WAIT)
-    page.context.route(_WASM, lambda route: route.abort(), times=1)
-    press(lab, "Try again")
+    _hang_up(unanswered)
     lab.get_by_text("could not load").wait_for()
     page.context.unroute(_WASM)
     press(lab, "Try again")
@@ -44,6 +55,8 @@ def python_stalls_fails_and_dies(page: Page) -> Iterator[str]:
         yield "the training is lost with Python"
     with page.workers[-1].expect_event("close"):
         page.evaluate("dispatchEvent(new Event('pagehide'))")
+    page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
+    lab.get_by_role("progressbar").wait_for()
 
 
 def coming_back(page: Page) -> Iterator[str]:
@@ -65,16 +78,17 @@ def coming_back(page: Page) -> Iterator[str]:
 
 
 def clearing_the_pad_during_the_load(page: Page) -> Iterator[str]:
-    if not (address := page_with("drawing pad")):
+    if not (address := page_with("pads&quot;: [{")):
         return
-    page.context.route(_WASM, lambda _: None)
+    unanswered = _hold_back(page)
     page.goto(address)
-    pad = page.locator(".neuron-panel:has(.neuron-pad)").first
-    page.goto(pad.get_by_text("Open on its own").get_attribute("href") or "")
-    drag_across(pad)
+    drawn = page.locator(".neuron-panel:has(.neuron-pad)", has_not_text="Draw here").first
+    page.goto(drawn.get_by_text("Open on its own").get_attribute("href") or "")
+    drag_across(pad := page.locator(".neuron-panel"))
     press(pad, "Clear")
     if pad.locator("polyline").count() or "Draw here" not in pad.inner_text():
         yield "Clear leaves ink"
+    _hang_up(unanswered)
 
 
 TOURS = [python_stalls_fails_and_dies, coming_back, clearing_the_pad_during_the_load]

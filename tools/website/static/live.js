@@ -16,8 +16,8 @@ export class Live {
         this.about = JSON.parse(element.dataset.panel);
         this.source = new Source(this.about);
         this.status = make("span", {className: "neuron-status", role: "status"});
-        this.link = make("a", {hidden: alone}, "Open on its own");
         this.address = new URL(`../${this.about.page}`, import.meta.url);
+        this.link = make("a", {hidden: alone, href: this.address}, "Open on its own");
     }
 
     // The message for the next frame, to add to.
