@@ -101,12 +101,13 @@ def draw(
     first, second = np.argsort(-chances, kind="stable")[:2]
     bars(ax[2], 100 * chances, first)
     plots.note(ax[2], first, 100 * chances[first] + 21, str(first), size=15, weight="bold")
-    caption = f"Read as {first}, with probability {percent(chances[first])}."
+    remarks = []
     if chances[second] >= 0.01:
-        caption += f" Next comes {second}, with {chances[second]:.0%}."
+        remarks.append(f"Next comes {second}, with {chances[second]:.0%}.")
     if example:
-        caption += f"\nIts writer meant {meant}."
-    return caption
+        remarks.append(f"Its writer meant {meant}.")
+    reading = f"Read as {first}, with probability {percent(chances[first])}."
+    return f"{reading}\n{' '.join(remarks)}".strip()
 
 
 def _at_the_edge(inside: np.ndarray, outside: np.ndarray) -> np.ndarray:

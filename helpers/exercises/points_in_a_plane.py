@@ -155,7 +155,7 @@ def _judge_class_loss(loss: Any) -> str:
 
 
 def _solve_class_loss() -> Callable[..., Any]:
-    def my_cross_entropy(p: np.ndarray, labels: np.ndarray) -> float:
+    def my_cross_entropy(p: np.ndarray, labels: np.ndarray) -> np.floating:
         p_true = [p[row, labels[row]] for row in range(len(labels))]
         return np.mean(-np.log(p_true))
 
