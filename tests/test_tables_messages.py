@@ -197,6 +197,11 @@ def test_each_separator_that_a_message_lists_is_accepted(separator):
 # Refusals that reading cannot raise: the call, the message, and the call with the cause mended.
 MISUSES = [
     (
+        lambda _: read("n,v\nA,1\na,2", names=["n"]),
+        "much like 'A'",
+        lambda _: read("n,v\nA,1\na,2", names=["n"], labels="keep"),
+    ),
+    (
         lambda _: tables.parse_table(GOOD).select(["x", "X"]),
         "each only once",
         lambda _: tables.parse_table(GOOD).select(["x"]),

@@ -139,6 +139,13 @@ def test_a_table_may_have_one_column_of_numbers_or_none(title, sizes):
     assert (data["x"].tolist(), data["y"].tolist()) == (["red", "dull white", "red"], sizes)
 
 
+def test_labels_that_are_nearly_the_same_are_asked_about():
+    labels = ["MALE", "male", "male.", "male", "fe\u0301e", "f\xe9e"]
+    merged, kept = outcomes(table(labels), names=["x"])
+    assert merged["x"].tolist() == ["male"] * 4 + ["f\xe9e"] * 2
+    assert kept["x"].tolist() == labels[:4] + ["f\xe9e"] * 2
+
+
 def test_numbers_may_be_labels():
     data = read("zip,v\n01067,1\n80331,2\n3+,4", names=["zip", "v"], text="zip")
     assert data["zip"].tolist() == ["01067", "80331", "3+"]

@@ -75,7 +75,7 @@ def _judge_step_year(function: Any) -> str:
         expect(
             given, -b / w * spread + mean, mix_ups, case=case, rtol=0, atol=1
         )  # Or a whole year.
-    return "Try it on the Nile: w, b = model.get_weights()[:2], then my_year(w, b, year)."
+    return "That is how a network's weights date the Nile's step: to the end of 1898."
 
 
 def _solve_step_year() -> Callable[[float, float, np.ndarray], float]:

@@ -99,9 +99,9 @@ def is_gap(cell: Cell) -> bool:
 
 def sort_of(cell: Cell) -> str:
     """Which sort of value the cell has, or "" for none."""
-    if is_value(cell):
-        return "number" if number_readings(cell) else "date or time"
-    return "wrapped number" if number_inside(cell) else ""
+    if number_readings(cell):
+        return "number"
+    return "date or time" if is_value(cell) else "wrapped number" if number_inside(cell) else ""
 
 
 def is_name(cell: Cell) -> bool:

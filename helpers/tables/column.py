@@ -1,10 +1,12 @@
 """One column: whether it holds numbers, dates, times or text, and by which convention."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from copy import copy
 from functools import partial
 from itertools import islice, pairwise
+from unicodedata import normalize
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from helpers.tables.options import Answer, Doubt, Options
 from helpers.tables.result import show_value, some
 
 HAS_TIME = re.compile(r":|\d{10}")
+_CENTURY = re.compile(r"(?<![.,:\d])\d{4}|\.\d{4}(?!\d)")
 _WEEK = r"(19|20)\d\d([0-4]\d|5[0-3])"
 _DAY_OR_TIME = r"[0-3]\d\.(0\d|1[0-2])|([01]\d|2[0-4])\.?[0-5]\d"  # 31.01, 0830 or 08.30
 
@@ -28,7 +31,9 @@ class Column:
         filled = [cell for cell in self.cells if cell != ""]
         self.length = len(filled)
         self.sample = [cell for cell in sample(filled) if not cells.is_gap(cell)]
-        self.is_plain = self._share(cells.is_value) >= 0.5  # Without units in its cells.
+        numbers = list(filter(cells.number_readings, self.sample))
+        values = 1 if numbers and numbers == self.sample else self._share(cells.is_value)
+        self.is_plain = values >= 0.5  # Without units in its cells.
         has_unit = not self.is_plain and self._share(cells.number_inside) > 0.5
         self.is_usable = self.is_plain or (has_unit and not self._mixes_units())
         self.kind = "numbers"
@@ -37,8 +42,8 @@ class Column:
         self._read: Callable[[Cell], Readings] = cells.number_readings
         if not self.is_usable:
             self.kind = "empty" if all(map(cells.NO_LABEL.fullmatch, map(str, filled))) else "text"
-        elif self._share(cells.number_readings) > self._share(cells.is_value) / 2:
-            self._find_stamp()
+        elif len(numbers) > len(self.sample) * values / 2:
+            self._find_stamp(numbers)
         elif self._share(dates.year_span_readings) > 0.75:
             self._read = dates.year_span_readings
         elif self.is_plain:
@@ -58,9 +63,8 @@ class Column:
     def _share(self, test: Callable[[Cell], object]) -> float:
         return sum(bool(test(cell)) for cell in self.sample) / max(1, len(self.sample))
 
-    def _find_stamp(self) -> None:
+    def _find_stamp(self, numbers: list[Cell]) -> None:
         """Numbers that could all be dates. 20240131 and 01.2024 are, unless the learner objects."""
-        numbers = list(filter(cells.number_readings, self.sample))
         for stamp in dates.STAMPS:
             # A long stamp is plain enough to allow for a few slips.
             slips = len(numbers) // 4 if stamp is dates.LONG_STAMP else 0
@@ -155,16 +159,28 @@ class Column:
             advice = "If so, write such cells like 8:45 or 2024-01-31."
             raise Doubt(f"{quote} may be a time, a week or a day. {advice}", numbers)
 
+    def labels(self, keep: np.ndarray, options: Options) -> np.ndarray:
+        """The cells as text. Whether "Male" and "male." are one label is for the learner to say."""
+        texts = np.array([normalize("NFC", cells.cell_text(c)) for c in self.cells])
+        usual: dict[str, str] = {}
+        for label, _ in Counter(texts[keep].tolist()).most_common():
+            same = usual.setdefault(normalize("NFKC", label).casefold().strip("."), label)
+            if same != label and options.labels is None:
+                question = f"{self.quote(int(np.argmax(texts == label)))} is much like {same!r}."
+                one = "They are one label", {"labels": "merge"}
+                raise Doubt(question, one, ("They differ", {"labels": "keep"}))
+            if same != label and options.labels == "merge":
+                texts[texts == label] = same
+        return texts
+
     def _keep_in_one_century(self, days: np.ndarray) -> None:
         """Two-digit years that run on from 49 to 50 all lie before 2000."""
         known = np.unique(days[np.isfinite(days)])
-        texts = [str(cell) for cell in self.sample if self._read(cell)]
-        if len(known) < 2 or any(re.search(r"(?<![.,:\d])\d{4}|\.\d{4}(?!\d)", t) for t in texts):
-            return
-        widest = np.diff(known).argmax()
-        cut = known[widest + 1]
-        if cut - known[widest] > 2 * (known[0] + dates.CENTURY - known[-1]):
-            days[days >= cut] -= dates.CENTURY
+        has_century = any(_CENTURY.search(str(cell)) for cell in self.sample if self._read(cell))
+        if len(known) > 1 and not has_century:
+            widest = np.diff(known).argmax()
+            if known[widest + 1] - known[widest] > 2 * (known[0] + dates.CENTURY - known[-1]):
+                days[days > known[widest]] -= dates.CENTURY
 
     def ways_to_read(self, index: int) -> tuple[str, list[Answer]]:
         """What is wrong with a cell that has no reading, and how it could be read all the same."""

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date
 from functools import cache, lru_cache, partial
+from itertools import product
 
 from babel.dates import get_month_names
 
@@ -53,16 +54,16 @@ _IN_ANY_ORDER = [
 LONG_STAMP = _spelling("(?=1[89]|20)Cmd(?:hi)?")
 MONTH_DOT_YEAR = _spelling(r"M\.C")
 STAMPS = [LONG_STAMP, MONTH_DOT_YEAR, *map(_spelling, (r"C\.?m", "(?=19|20)Cmdh", "ymd"))]
+_SECONDS = {"hour": 3600, "minute": 60, "second": 1}
 _LANGUAGES = "en de fr es it pt nl sv da nb pl cs tr ru"
 
 
 @cache
 def _months(language: str) -> dict[str, int]:
     months = {"mrz": 3, "sept": 9}  # Spreadsheets write these; the Unicode locale data do not.
-    for context in ("format", "stand-alone"):
-        for width in ("wide", "abbreviated"):
-            names = get_month_names(width, context, language)  # type: ignore[arg-type]
-            months |= {name.lower().rstrip("."): number for number, name in names.items()}
+    for width, context in product(("wide", "abbreviated"), ("format", "stand-alone")):
+        names = get_month_names(width, context, language)  # type: ignore[arg-type]
+        months |= {name.lower().rstrip("."): number for number, name in names.items()}
     return months
 
 
@@ -82,12 +83,10 @@ def _spelled_readings(spelling: re.Pattern[str], text: str) -> Readings:
         if month is None:
             month = number["month"] if "month" in number else 3 * number["quarter"] - 2
         year = number["year"] if len(parts["year"]) == 4 else 1950 + (number["year"] - 50) % 100
-        hours = (
-            number.get("hour", 0) + number.get("minute", 0) / 60 + number.get("second", 0) / 3600
-        )
+        seconds = sum(number.get(name, 0) * worth for name, worth in _SECONDS.items())
         with suppress(ValueError):  # No such day.
             day = (date(year, month, number.get("day", 1)) - EPOCH).days
-            return dict.fromkeys(DATE_ORDERS, day + hours / 24)
+            return dict.fromkeys(DATE_ORDERS, day + seconds / 86400)
     return {}
 
 

@@ -94,7 +94,8 @@ def text_grid(
         reader = _split(lines, grid.separator)
         for cells in reader:
             next_line = span.start + reader.line_num
-            if next_line > line + 1 and _swallows_rows(cells, grid.separator):
+            inner = " ".join(cells).split("\n")[1:]  # A quoted cell may go on over lines.
+            if inner and any(sum(map(is_value, row)) > 1 for row in _split(inner, grid.separator)):
                 raise ValueError(f'Line {line} opens a quote (") and does not close it. Remove it.')
             cell_count += len(cells)
             check_size(len(cells), MAX_COLUMNS, "columns")
@@ -122,7 +123,7 @@ def _choose_separator(lines: list[str]) -> str:
     lines = [line for line in lines if not line.startswith("# ")] or lines
     alike = {each: _alike([line.count(each) for line in lines]) for each in "\t;|,"}
     # Prose has spaces too, so only lines with two numbers count for them.
-    alike[" "] = _alike([len(t.split()) if re.search(r"\d\S* .*\d", t) else 0 for t in lines])
+    alike[" "] = _alike([len(t.split()) if re.findall(r"\d\S*", t)[1:] else 0 for t in lines])
     most = max(map(len, alike.values()))
     best, *others = [each for each in alike if 2 * len(alike[each]) > most] or [" "]
     for other in others:
@@ -152,11 +153,6 @@ def _ask_about_one_column(grid: Grid) -> None:
             f"Then there is only one column, {texts[0][:40]!r}, and two are needed.",
             ("The commas part two columns", {"separator": ","}),
         )
-
-
-def _swallows_rows(cells: list[str], separator: str) -> bool:
-    inner_lines = (line for cell in cells for line in cell.split("\n")[1:])
-    return any(sum(map(is_value, row)) >= 2 for row in _split(inner_lines, separator))
 
 
 def sheet_names(content: str | bytes) -> list[str]:

@@ -14,7 +14,6 @@ _UNIT = re.compile(
     r"[(\[].*[)\]]|units?|[%$€£-]|°.?|deg ?[CF]?|ppm|ppb|min|sec|h|days?|years?|yr|USD|EUR"
     r"|[nµμumcdhkMG]?(m|s|g|l|L|A|V|W|J|N|K|Pa|Hz|mol|bar|Wh|Ω)\^?[23²³]?(/\S+)?"
 )
-_LETTER = re.compile(r"[^\W\d]")
 _MOST_HEADING_ROWS = 4
 
 
@@ -65,10 +64,10 @@ def _find_heading(
     rows, told_apart = grid.rows, dict[int, int]()
     for index in reversed(range(start)):
         row = rows[index]
-        cells = [cell for at in usual if not is_gap(cell := cell_at(row, at))]
+        cells = [str(cell) for at in usual if not is_gap(cell := cell_at(row, at))]
         # Over a column of numbers, Jan-24 and 10m are names, but 70.5* is none.
         has_value = any(sort_of(cell_at(row, at)) in ("number", usual[at]) for at in usual)
-        has_names = not has_value and any(is_value(c) or _LETTER.search(str(c)) for c in cells)
+        has_names = not has_value and any(is_value(c) or re.search(r"[^\W\d]", c) for c in cells)
         if told_apart and (not has_names or len(row) != len(rows[index + 1])):
             break
         if grid.separator == " " and len(row) != width:

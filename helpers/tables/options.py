@@ -22,6 +22,7 @@ class Options:
     only: Any = None  # The series to read, as {"country": "Peru"}.
     leave_out: Any = None  # Lines that are no data.
     text: Any = None  # Columns whose numbers are labels.
+    labels: str | None = None  # Whether Male and male are one.
 
     def __post_init__(self) -> None:
         check_choice("decimal", self.decimal, DECIMAL_MARKS)
@@ -29,6 +30,7 @@ class Options:
         check_choice("unclear", self.unclear, ("read", "skip", "read or skip"))
         check_choice("totals", self.totals, ("skip", "keep"))
         check_choice("join", self.join, (True, False))
+        check_choice("labels", self.labels, ("merge", "keep"))
         self.unclear = self.unclear or ""
         self.missing = _listed("missing", self.missing, Real, "a number, such as -999")
         self.real = _listed("real", self.real, Real, "a number, such as -999")

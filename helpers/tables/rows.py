@@ -36,10 +36,9 @@ class Rows:
         self._skip_labelled()
         readings = [column.readings(options) for column in picked]
         self._readable = np.array([np.isfinite(each).any(axis=1) for each in readings])
-        is_data = self._complete()
-        self.values = [
-            picked[at].settle(each, is_data, options) for at, each in enumerate(readings)
-        ]
+        self._is_complete = self._readable.all(axis=0)
+        is_data = self.keep & self._is_complete
+        self.values = [c.settle(r, is_data, options) for c, r in zip(picked, readings, strict=True)]
         if self._numeric and not options.join:
             self._ask_about_second_table()
         if grid.separator in (",", " "):
@@ -62,12 +61,9 @@ class Rows:
             raise ValueError(" ".join([f"No row has {names} together.", *skips]))
         skipped = {int(line): why for why, at in self.reasons.items() for line in self.lines[at]}
         result = Columns({}, "", self.lines[self.keep], skipped, self._grid.name)
-        account = [
-            f"Read {self.keep.sum():,} of {count(len(self.rows), 'row')} from {result.source}."
-        ]
+        account = [f"Read {len(result.lines):,} of {len(self.rows):,} rows from {result.source}."]
         for key, column, values in zip(keys, self.picked, self.values, strict=True):
-            if column.kind == "text":
-                values = np.array([cells.cell_text(cell) for cell in column.cells])
+            values = column.labels(self.keep, self.options) if column.kind == "text" else values
             result[key], result.kinds[key] = values[self.keep], column.kind
             title = f"{key} is {column.name!r}" if keys == ["x", "y"] else repr(column.name)
             account.append(f"{title}: {describe(result[key], column.kind)}.")
@@ -81,9 +77,6 @@ class Rows:
 
     def _texts(self, index: int) -> list[str]:
         return [cells.cell_text(column.cells[index]) for column in self.picked]
-
-    def _complete(self) -> np.ndarray:
-        return self.keep & self._readable.all(axis=0)
 
     def _skip(self, reason: str, mask: np.ndarray) -> None:
         if len(fresh := np.flatnonzero(mask & self.keep)):
@@ -146,31 +139,26 @@ class Rows:
         self._skip("too many or too few cells", is_shifted)
         for index in self._unsettled(is_shifted):
             if not end or sum(cells.has_digits(str(cell)) for cell in self.rows[index]) > 1:
-                raise Doubt(
-                    f"Line {self.lines[index]} has {len(self.rows[index])} cells, not {width}, so "
-                    f"it is unclear which belongs to column {self.picked[-1].name!r}.",
-                    *self._way_to_skip(),
-                )
+                fault = f"Line {self.lines[index]} has {len(self.rows[index])} cells, not {width}"
+                self._ask(f"{fault}, so column {self.picked[-1].name!r} is unclear.", [])
 
     def _ask_about_unreadable(self, column: Column, readable: np.ndarray) -> None:
         """Ask before skipping a row that has digits wherever it needs a value."""
         for index in self._unsettled(self.keep & ~readable) if column.is_usable else ():
             if all(cells.has_digits(self._texts(index)[at]) for at in self._numeric):
-                question, ways = column.ways_to_read(index)
-                raise Doubt(question, *([] if self.options.unclear else ways), *self._way_to_skip())
+                self._ask(*column.ways_to_read(index))
 
     def _unsettled(self, is_unclear: np.ndarray) -> list[int]:
         """The unclear rows without footnotes, and none if the learner has said to skip them."""
-        last = max(np.flatnonzero(self._complete())[-1:], default=len(self.rows))
-        has_value = self._readable[self._numeric].sum(axis=0)
+        last = max(np.flatnonzero(self.keep & self._is_complete)[-1:], default=len(self.rows))
+        is_note = ~self._readable[self._numeric].any(axis=0) & (np.arange(len(self.rows)) > last)
         indices = [] if "skip" in self.options.unclear else np.flatnonzero(is_unclear).tolist()
-        return [
-            i for i in indices if i < last or has_value[i] or not _PROSE.search(self._labels[i])
-        ]
+        return [i for i in indices if not (is_note[i] and _PROSE.search(self._labels[i]))]
 
-    def _way_to_skip(self) -> list[Answer]:
-        choice = "read or skip" if self.options.unclear else "skip"
-        return [("Skip such rows", {"unclear": choice})] if self._complete().any() else []
+    def _ask(self, question: str, ways_to_read: list[Answer]) -> None:
+        skip = "Skip such rows", {"unclear": "read or skip" if self.options.unclear else "skip"}
+        answers = [] if self.options.unclear else ways_to_read
+        raise Doubt(question, *answers, *([skip] if any(self.keep & self._is_complete) else []))
 
     def _skip_summaries(self, numbers: list[np.ndarray]) -> None:
         def has_label(index: int) -> bool:

@@ -75,10 +75,9 @@ class Table:
             account.append(f"Too few numbers or dates to use: {some(unusable)}.")
         usual = "," if self._grid.separator == ";" else "."
         decimal = options.decimal or (min(self._marks) if len(self._marks) == 1 else usual)
+        x_is_date, text = x_column.kind == "dates", "\n".join(account)
         return XY(
-            *(both["x"], both["y"], x_column.name, y_column.name, x_column.kind == "dates"),
-            account="\n".join(account),
-            lines=both.lines,
+            *(both["x"], both["y"], x_column.name, y_column.name, x_is_date, text, both.lines),
             skipped=both.skipped,
             separator=";" if self._grid.separator == ";" or decimal == "," else ",",
             decimal=decimal,

@@ -86,6 +86,13 @@ def test_on_scaled_numbers_every_run_finds_the_step(chapter):
     assert np.mean(abs(chapter.y_scaled) < 2) > 0.9
 
 
+def test_each_column_gets_its_own_scale(chapter):
+    table = np.column_stack([chapter.year, chapter.flow / 1e6])
+    scaled = chapter.scaled(table, like=table)
+    assert scaled.mean(axis=0) == approx([0, 0]) and scaled.std(axis=0) == approx([1, 1])
+    assert chapter.unscaled(scaled, like=table) == approx(table)
+
+
 def test_wider_networks_overfit(chapter):
     training, held_out = (
         np.median(list(chapter.misses[name].values()), axis=1) for name in ("training", "held-out")
@@ -103,7 +110,7 @@ def test_the_winners_score_is_too_good(chapter):
     assert chapter.validation_miss < 0.85 * chapter.line_miss
     assert chapter.test_miss == approx(chapter.line_miss, rel=0.12)
     assert not set(chapter.validation) & set(chapter.test)
-    assert chapter.held_out[chapter.dealt].all()
+    assert chapter.truth.tolist() == chapter.flow[chapter.held_out].tolist()
 
 
 def test_the_printed_miss_is_that_of_the_drawn_curve(chapter):
