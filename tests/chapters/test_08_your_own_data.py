@@ -25,7 +25,17 @@ def chapter():
 
 class TestChapter(EveryChapter):
     # Neither end of the picker's boxes is a file or an option, so both clear its picture.
-    leave_the_picture_alone = ("file in use", "options")
+    # Some settings of the lab show only once it trains.
+    leave_the_picture_alone = (
+        "file in use",
+        "options",
+        "rate",
+        "optimizer",
+        "batch size",
+        "speed",
+        "timeline",
+        "penalty",
+    )
 
 
 def test_nothing_of_a_learners_is_left_among_the_notebooks(chapter):
