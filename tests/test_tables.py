@@ -31,6 +31,8 @@ SAME_AS_CLEAN = {
     "comma and space": CLEAN.replace(",", ", "),
     "trailing separator": CLEAN.replace("\n", ",\n"),
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "rows that end early": "time;height;note\n1,5;1234,5\n2,25;-3,5;wet\n3,0;20000,0",
+    "semicolons in a note": "time,note,height\n1.5,a;b,1234.5\n2.25,c;d,-3.5\n3,e;f,20000",
     "decimal commas and spaces": CLEAN.replace(",", " ").replace(".", ","),
     "quoted decimal commas": 'time,height\n"1,5","1234,5"\n"2,25","-3,5"\n3,20000',
     "thousands commas": 'time,height\n1.5,"1,234.5"\n2.25,-3.5\n3,"20,000"',

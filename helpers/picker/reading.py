@@ -63,7 +63,10 @@ class Reading:
             raise self._about_lost(lost[0], finder)
         options = {n: v for n, v in parse_options(choice.options).items() if n not in TABLE_OPTIONS}
         typed = options.get("leave_out", [])
-        options["leave_out"] = [*self.left_out, *(typed if isinstance(typed, list) else [typed])]
+        options["leave_out"] = [
+            *self.left_out,
+            *(typed if isinstance(typed, list | tuple) else [typed]),
+        ]
         data = table.pick(*choice.columns, **options)
         picked = [data.x_name, data.y_name]
         choice.columns = [] if picked == choice.usual else picked

@@ -121,8 +121,9 @@ def _choose_separator(lines: list[str]) -> str:
     """The first that cuts most lines alike. csv.Sniffer would cut numbers at decimal commas."""
     lines = [re.sub('"[^"]*"', "a", line[:2000].strip(" \n")) for line in lines if line.strip()]
     lines = [line for line in lines if not line.startswith("# ")] or lines
-    alike = {each: _alike([line.count(each) for line in lines]) for each in "\t;|,"}
-    # Prose has spaces too, so only lines with two numbers count for them.
+    # Prose has commas and spaces too, so they have to cut evenly, and spaces between numbers.
+    alike = {each: _alike([each in line for line in lines]) for each in "\t;|"}
+    alike[","] = _alike([line.count(",") for line in lines])
     alike[" "] = _alike([len(t.split()) if re.findall(r"\d\S*", t)[1:] else 0 for t in lines])
     most = max(map(len, alike.values()))
     best, *others = [each for each in alike if 2 * len(alike[each]) > most] or [" "]
@@ -136,7 +137,7 @@ def _choose_separator(lines: list[str]) -> str:
 
 
 def _alike(cuts: list[int]) -> list[int]:
-    """The lines with as many cuts as a neighbour. Prose may hold any mark, but seldom so evenly."""
+    """The lines with as many cuts as a neighbour; or else the first that has any."""
     runs = [list(run) for count, run in groupby(range(len(cuts)), cuts.__getitem__) if count]
     return [at for run in runs if len(run) > 1 for at in run] or next(iter(runs), [])
 

@@ -25,7 +25,7 @@ def chapter():
 
 class TestChapter(EveryChapter):
     # Neither end of the picker's boxes is a file or an option, so both clear its picture.
-    # Some settings of the lab show only once it trains.
+    # Some settings of the lab show only once it trains, and some do not apply to a table.
     leave_the_picture_alone = (
         "file in use",
         "options",
@@ -35,6 +35,7 @@ class TestChapter(EveryChapter):
         "speed",
         "timeline",
         "penalty",
+        "points",
     )
 
 
