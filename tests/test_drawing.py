@@ -14,7 +14,8 @@ from PIL import Image, ImageFilter
 from playwright.sync_api import sync_playwright
 
 from helpers import pictures, plots
-from helpers.sliders import panel, svg
+from helpers.drawing import svg
+from helpers.sliders import panel
 from helpers.sliders.page import Overlay
 from tools.browser import find_browser
 
