@@ -16,7 +16,9 @@ export class Picture {
         this.frame = this.whole.querySelector(".neuron-overlay > div");
         this.copies = [];
         if (!pieces.length) return;
-        this.whole.before(make("div", {className: "neuron-pieces"}, ...pieces.map(each => this.#cut(each, size))));
+        const row = moves => make("div", {className: "neuron-pieces"},
+            ...pieces.filter(each => each.moves === moves).map(each => this.#cut(each, size)));
+        this.whole.before(row(false), row(true));  // The legend, then the axes.
         phone.addEventListener("change", () => this.#copy());
         this.#copy();
     }
