@@ -110,7 +110,8 @@ class Live:
         def area(ax: Any) -> Area:
             left, bottom, *size = ax.bbox.bounds
             to_data = ax.transData.inverted().transform
-            box = (left, height - bottom - size[1], *size)
+            # A new layout alters the last digits, and a changed box would end a drag on the page.
+            box = [round(each, 2) for each in (left, height - bottom - size[1], *size)]
             return Area(box, lambda points: to_data(points * [1, -1] + [0, height]))
 
         return list(map(area, self.figure.axes))
