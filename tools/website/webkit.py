@@ -17,6 +17,7 @@ from tools.website.visit import DESKTOP, served
 _PACKAGES = "webkit2gtk-driver and xvfb"
 _FIRST_PAGE = "notebooks/00_start_here.html"
 _PATIENCE_SECONDS = 120
+_ENTER = "\ue007"  # WebDriver's code for that key.
 _FRAME = """const {panel, lab} = document.querySelector(arguments[0]);
     return (panel ?? lab).picture.frame.innerHTML;"""
 
@@ -90,14 +91,15 @@ def _first_page(visit: _Visit) -> None:
     visit.changes("a slider's frame", line, lambda: visit.drag(f"{line} [type=range]", 60, 0))
     number = visit.find(f"{line} input.neuron-number")
     number.click()
-    visit.driver.switch_to.active_element.send_keys("-1.25\n")
+    visit.driver.switch_to.active_element.send_keys(f"-1.25{_ENTER}")
     visit.until("a typed number", lambda: "1.25 ·" in visit.frame(line))
     visit.awake(pad)
-    visit.changes("a stroke on the pad", pad, lambda: visit.drag(".neuron-pad", 0, 60))
+    paper = ".neuron-panel > .neuron-picture .neuron-pad"  # The other is for a phone.
+    visit.changes("a stroke on the pad", pad, lambda: visit.drag(paper, 0, 60))
     visit.until("no selection", lambda: visit.driver.execute_script("return !`${getSelection()}`"))
     box = visit.find(".neuron-exercise textarea")
     box.clear()
-    box.send_keys("if True:\nmy_w = 1\nmy_b = 3")
+    box.send_keys(f"if True:{_ENTER}my_w = 1{_ENTER}my_b = 3")
     visit.find(".neuron-exercise [name=check]").click()
     visit.find(".neuron-verdict[data-status=Right]")
 

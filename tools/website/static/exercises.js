@@ -44,6 +44,7 @@ class Exercise {
             this.unsaved = !store("answer", this.name, box.value === box.defaultValue ? null : box.value);
             if (this.unsaved) tick.textContent = "This browser will not keep your answer.";
         });
+        box.addEventListener("focus", () => python.start(make("span")));  // It loads while they type.
         box.addEventListener("keydown", event => {
             if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
             event.preventDefault();
@@ -53,7 +54,8 @@ class Exercise {
             check: () => this.check(SECONDS),
             indent: () => editor.indent(),
             outdent: () => editor.outdent(),
-            again: () => editor.replace(0, box.value.length, box.defaultValue),
+            again: () => box.value !== box.defaultValue && confirm("Replace your answer with the blank one?")
+                && editor.replace(0, box.value.length, box.defaultValue),
         };
         for (const [name, action] of Object.entries(actions))
             element.querySelector(`[name=${name}]`).onclick = action;
