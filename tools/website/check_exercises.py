@@ -84,6 +84,8 @@ def answers_and_ticks_are_kept(page: Page) -> Iterator[str]:
     page.reload()
     if box.get_by_role("textbox").input_value() != wrong:
         yield "a reload loses the answer"
+    if not page.locator(".neuron-ticks .neuron-passed").count():
+        yield "the first page shows no tick"
     page.goto("index.html")
     with page.expect_download() as download:
         press(page.locator(".neuron-ticks"), f"Download {progress.FILE}")

@@ -81,7 +81,7 @@ class Collector:
             parcel = pack(_task(variable, call, names, needed, words), {}, words, _LARGEST_PARCEL)
             pickle.loads(parcel)
         except Exception as error:
-            parcel, about["obstacle"] = b"", f"What it uses cannot run in a browser ({error!r})."
+            parcel, about["obstacle"] = b"", f"Its helpers cannot run in a browser ({error})."
         self._found.append((about, parcel))
 
     def write(self, folder: Path) -> None:
