@@ -19,6 +19,8 @@ jobs:
       - uses: actions/setup-node@v7
         with:
           node-version: "22"
+      # The build downloads no model, and without this one chapter 12's panels stay pictures.
+      - run: pip install . && python -c "from helpers import gpt2; gpt2.fetch()"
       - run: python start.py website --check
       - uses: actions/upload-pages-artifact@v5
         with:

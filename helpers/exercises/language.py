@@ -67,15 +67,15 @@ def _judge_whole_name(function: Any) -> str:
         mix_ups = {
             "The name also has to end there. Include the dot.": chances[:-1].prod(),
             "All of these draws have to happen, so multiply their probabilities.": chances.sum(),
-            "That is the charge in bits. The probability is 2 to the power of minus that.": bits,
-            "Add the charges up, instead of averaging them.": 2 ** (-bits / len(chances)),
+            "That is the cost in bits. The probability is 2 to the power of minus that.": bits,
+            "Add the costs up, instead of averaging them.": 2 ** (-bits / len(chances)),
         }
         given = outputs(function, _made_up_model, country, name, count=1)
         case = f"For {name}, with a model that we made up,"
         expect(given, chances.prod(), mix_ups, case=case, atol=0)
     return (
         "Every name has a tiny probability, because there are so many possible names. "
-        "Bits are easier to read: where probabilities are multiplied, their charges add up."
+        "Bits are easier to read: where probabilities are multiplied, their costs add up."
     )
 
 
@@ -94,7 +94,7 @@ whole_name = Exercise(
     _judge_whole_name,
     _solve_whole_name,
     [
-        "Use the same loop as in charges. The chance that several draws all succeed is the "
+        "Use the same loop as in letter_costs. The chance that several draws all succeed is the "
         "product of their probabilities.",
         "Start with probability = 1. In the loop, get p = model(country, name[:place]), and "
         "multiply probability by p[letters.index(letter)].",

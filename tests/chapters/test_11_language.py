@@ -67,6 +67,7 @@ def test_blind_guessing_costs_what_the_text_says(chapter):
 def test_long_contexts_make_the_table_copy_and_fail(chapter):
     scores = chapter.table_validation
     assert np.argmin(scores) == 2 and scores[2] == pytest.approx(3, abs=0.03)
+    assert scores[1] < chapter.score(chapter.pair_model, chapter.validation_towns) - 0.3
     assert scores[6] - chapter.table_training[6] > 1.5
     for country in chapter.countries:
         names = [chapter.write(chapter.table_model(6, 0), country, seed=s) for s in range(50)]
@@ -190,9 +191,9 @@ def test_a_wrong_answer_gets_advice(exercise, answer, advice):
     assert verdict.status == "Not yet" and advice in verdict.text
 
 
-def test_a_whole_name_may_be_worked_out_from_its_charges(chapter):
-    assert whole_name.check(lambda *town: 2 ** -chapter.charges(*town).sum()).status == "Right"
-    without_end = whole_name.check(lambda *town: 2 ** -chapter.charges(*town)[:-1].sum())
+def test_a_whole_name_may_be_worked_out_from_its_costs(chapter):
+    assert whole_name.check(lambda *town: 2 ** -chapter.letter_costs(*town).sum()).status == "Right"
+    without_end = whole_name.check(lambda *town: 2 ** -chapter.letter_costs(*town)[:-1].sum())
     assert "Include the dot" in without_end.text
 
 
@@ -233,7 +234,9 @@ def test_part_2_holds_from_other_seeds(chapter, seed):
     assert chapter.score(network, chapter.validation_towns) < 2.91
     real = chapter.validation_towns
     invented = [(town[0], chapter.write(network, town[0], seed=i)) for i, town in enumerate(real)]
-    costs = [[chapter.charges(network, *town).mean() for town in each] for each in (real, invented)]
+    costs = [
+        [chapter.letter_costs(network, *town).mean() for town in each] for each in (real, invented)
+    ]
     assert 0.42 < share_told_apart(*costs) < 0.58
 
 
