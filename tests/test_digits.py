@@ -159,6 +159,14 @@ def test_the_pad_reads_during_a_stroke_adds_strokes_up_and_clears(panels):
     assert np.max(pad.live.binding.controls["strokes"].value) == 1
 
 
+def test_the_first_ink_does_not_move_the_pad_which_would_end_the_stroke(panels):
+    drawing_pad(read, digits.stored_weights())
+    (pad,) = panels
+    watched = pad.live.overlay.touch
+    pad.point("press", 0.2, 0.2)
+    assert pad.live.overlay.touch == watched
+
+
 def test_a_pen_beyond_the_edge_leaves_no_ink(panels):
     drawing_pad(read, digits.stored_weights())
     (pad,) = panels
