@@ -71,6 +71,14 @@ def test_validation_levels_off_without_falling_a_little_below_the_nearest_exampl
     assert f"{score:.1%}" == "94.1%" and 0 < score - np.median(chapter.plain_scores) < 0.012
 
 
+def test_the_learning_curves_of_a_single_epoch_are_dots(chapter):
+    (cell,) = [cell for cell in chapter.cells if "The hidden layer learns" in cell.source]
+    first_epoch = {key: values[:1] for key, values in chapter.history.items()}
+    names = vars(chapter) | {"history": first_epoch, "show": lambda *_: None}
+    exec(cell.source, names)
+    assert [line.get_marker() for line in names["ax"][0].lines] == ["o", "o"]
+
+
 def test_the_hidden_weights_keep_much_of_their_random_start(chapter):
     start, end = chapter.runs.start.weights[0][0], chapter.runs.weights[0][0]
     assert np.corrcoef(start.ravel(), end.ravel())[0, 1] > 0.4
