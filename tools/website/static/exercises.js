@@ -101,8 +101,9 @@ class Exercise {
         }
         this.printed.textContent = said.printed;
         this.printed.hidden = !said.printed;
-        const passedBefore = stored("tick", this.name) === "passed" && said.status === "Not yet";
-        this.say(said.status, said.text, passedBefore ? "You passed earlier, and that tick stays." : "");
+        this.say(said.status, said.text);
+        if (said.status === "Not yet" && stored("tick", this.name) === "passed")
+            this.verdict.append(make("div", {}, "You passed this exercise earlier, and that tick stays."));
         if (said.status !== "Not tried yet") recordTick(this.name, said.status === "Right");
     }
 
