@@ -1,6 +1,5 @@
 """Check what a learner hands over, and put an exception from their code into plain words."""
 
-import sysconfig
 import traceback
 from numbers import Integral
 from pathlib import Path
@@ -9,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-_LIBRARIES = (str(Path(__file__).parent), *map(sysconfig.get_path, ["stdlib", "purelib"]))
+# The folders of the helpers, of Python's own modules and of what is installed beside NumPy.
+_LIBRARIES = tuple(str(Path(each).parent) for each in (__file__, traceback.__file__, *np.__path__))
 _PLAIN = {
     ZeroDivisionError: "It divides by zero",
     NameError: (

@@ -77,6 +77,8 @@ def answers_and_ticks_are_kept(page: Page) -> Iterator[str]:
     page.goto(_FIRST_PAGE)
     box, wrong = page.locator(".neuron-exercise"), "print('<b>')\nmy_w = my_b = 0"
     verdict_on(box, "my_w, my_b = 0, 5")
+    if "The line is: np.ptp" not in (said := verdict_on(box, "np.ptp([])")):
+        yield f"an error inside NumPy does not name the learner's line: {said}"
     if "tick stays" not in (said := verdict_on(box, wrong)):
         yield f"a wrong answer after a right one gets: {said}"
     if box.locator(".neuron-printed").inner_text().strip() != "<b>":
