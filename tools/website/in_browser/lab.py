@@ -10,7 +10,7 @@ from helpers.lab.console import Console, Message
 from helpers.lab.controls import Control
 from tools.website.in_browser import address
 
-_FRAME_SECONDS = 1 / 60
+_FRAME_SECONDS = 0.011  # Of the screen's 0.017. The rest is for messages and for painting.
 _MOST_TRAINING_SECONDS = 0.05  # Even after a very slow frame, a control gets its answer soon.
 # Where drawing alone fills most of a frame, training still gets this share of the drawing's time.
 _LEAST_TRAINING = 0.7

@@ -6,7 +6,7 @@ import {phone, Picture} from "./picture.js";
 import {parcelOfJson} from "./python.js";
 import {Player} from "./sources.js";
 
-const FRAME_MS = 1000 / 60;
+const FRAME_MS = 15;  // A little quicker than the screen, so that few of its refreshes find no frame.
 const IDLE_MS = 1000;  // A lab that has rested so long is saved, in case Python has to start again.
 
 export class Lab extends Live {
