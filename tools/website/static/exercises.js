@@ -7,7 +7,8 @@ import {parcel, Python} from "./python.js";
 import {followStorage, MARKS, recordTick, store, stored} from "./ticks.js";
 
 const ANSWERS = "tools.website.in_browser.answers";
-const SECONDS = 8, PATIENT_SECONDS = 60;
+const SECONDS = 6;  // With the time that Python may first need to load, that stays within ten.
+const PATIENT_SECONDS = 60;
 const python = new Python(), parcels = new Map();
 let queue = Promise.resolve();  // One check at a time, so that each is timed on its own.
 
