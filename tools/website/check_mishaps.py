@@ -78,7 +78,7 @@ def coming_back(page: Page) -> Iterator[str]:
 
 
 def clearing_the_pad_during_the_load(page: Page) -> Iterator[str]:
-    if not (address := page_with("pads&quot;: [{")):
+    if not (address := page_with("pads&quot;: [{", "Read as ")):  # A pad that starts with ink.
         return
     unanswered = _hold_back(page)
     page.goto(address)

@@ -48,10 +48,13 @@ def chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=find_browser(), args=QUIET_BROWSER)
 
 
-def page_with(words: str) -> str | None:
-    """The address of the first chapter whose HTML has them. A partial build may have none."""
-    pages = sorted(SITE.glob("notebooks/[0-9]*.html"))
-    return next((f"notebooks/{p.name}" for p in pages if words in p.read_text("utf-8")), None)
+def page_with(*wanted: str) -> str | None:
+    """The address of the first chapter whose HTML has all these. A partial build may have none."""
+    for page in sorted(SITE.glob("notebooks/[0-9]*.html")):
+        html = page.read_text("utf-8")
+        if all(words in html for words in wanted):
+            return f"notebooks/{page.name}"
+    return None
 
 
 def wake(panel: Locator) -> None:
