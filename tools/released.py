@@ -8,11 +8,14 @@ import argparse
 import io
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tarfile
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import nbformat
@@ -90,11 +93,12 @@ def failure(cells: list[str], folder: Path) -> str:
     notebook.cells = list(
         map(nbformat.v4.new_code_cell, [_NOTE_THE_PANELS, *cells, _MOVE_THE_SLIDERS])
     )
-    client = NotebookClient(notebook, resources={"metadata": {"path": str(folder)}})
-    try:
-        client.execute(env=os.environ | {"PYTHONPATH": str(ROOT)})
-    except CellExecutionError as error:
-        return str(error)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        own = shutil.copytree(folder, Path(scratch, "lessons"))  # Programs run side by side.
+        try:
+            NotebookClient(notebook).execute(cwd=own, env=os.environ | {"PYTHONPATH": str(ROOT)})
+        except CellExecutionError as error:
+            return str(error)
     return ""
 
 
@@ -112,9 +116,11 @@ def main() -> None:
         with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
             files.extractall(scratch, filter="data")
         Path(scratch, "notebooks", "flow.csv").write_text(_A_READERS_OWN_FILE)
-        for name, cells in programs(Path(scratch)):
-            if name.startswith(tuple(options.only) or ""):
-                error = failure(cells, Path(scratch, "notebooks"))
+        wanted = tuple(options.only) or ""
+        chosen = {name: cells for name, cells in programs(Path(scratch)) if name.startswith(wanted)}
+        run = partial(failure, folder=Path(scratch, "notebooks"))
+        with ThreadPoolExecutor(2) as pool:
+            for name, error in zip(chosen, pool.map(run, chosen.values()), strict=True):
                 print(f"{name}: {error or 'runs'}", flush=True)
                 failed |= bool(error)
     sys.exit(failed)
