@@ -7,6 +7,7 @@ from pathlib import Path
 FIRST_LESSON = "00_start_here.ipynb"
 PRIMER = "primer.ipynb"
 LEDGER = ".neuron-lessons.json"  # Only a learner's folder has one.
+LOCK = ".neuron-lessons.lock"  # Held by whoever updates that folder or adds a tick.
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the notebooks inside the package; a checkout keeps them beside it.
 LESSONS = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"

@@ -12,10 +12,9 @@ from pathlib import Path
 from filelock import FileLock
 
 from neuron_lessons import course
-from neuron_lessons.course import LEDGER
+from neuron_lessons.course import LEDGER, LOCK
 
 BACKUP = "backup"
-LOCK = ".neuron-lessons.lock"
 # The fingerprints of the release that kept no ledger. Later ones need no entry here.
 _BEFORE_LEDGERS = json.loads(Path(__file__).with_name("first_release.json").read_bytes())
 _COPYING_SECONDS = 5

@@ -10,10 +10,13 @@ from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 
+from filelock import FileLock
+
 from neuron_lessons import course
 
 FILE = "progress.jsonl"
 FORMAT = 1
+_PATIENCE_SECONDS = 10
 _LARGEST = 1_000_000  # Bytes. The whole course takes under 10,000.
 # What shows a learner's folder, the surer sign first: backup/ may hold a first page too.
 _SIGNS = (course.LEDGER, course.FIRST_LESSON)
@@ -68,7 +71,9 @@ def record(path: Path, exercise: str, passed: bool) -> bool:
     before = read(path).passed.get(exercise)
     if before is None or (passed and not before):
         line = json.dumps({"format": FORMAT, "exercise": exercise, "passed": passed})
-        with suppress(OSError), path.open("a+b", buffering=0) as file:
+        # On Windows, two processes that append at once can write over each other.
+        lock = FileLock(path.with_name(course.LOCK), _PATIENCE_SECONDS)
+        with suppress(OSError), lock, path.open("a+b", buffering=0) as file:
             file.seek(max(0, file.tell() - 1))
             if file.read(1) not in (b"", b"\n"):  # The last line was cut short.
                 line = "\n" + line
