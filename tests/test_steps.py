@@ -71,7 +71,7 @@ def test_a_mouse_drags_chapter_1s_step_and_a_finger_one_of_chapter_2s():
             expect(panel.locator(".widget-readout").nth(index)).to_have_text(shown, timeout=30_000)
 
     with browser.jupyterlab() as session:
-        page, panel, way = open_drag_panel(NOTEBOOKS[1], "ax", (1, 1), (-2, 0.5))
+        page, panel, way = open_drag_panel(NOTEBOOKS[1], "ax", (1.5, 1.25), (-2, 0.5))
         page.mouse.move(*way[0])
         page.mouse.down()
         page.mouse.move(*way[-1], steps=8)
