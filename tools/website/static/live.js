@@ -73,7 +73,11 @@ export class Live {
         this.address.hash = settings;
         this.link.href = this.address;
         clearTimeout(this.rewrite);
-        this.rewrite = setTimeout(() => this.writeHistory(settings), SETTLE_MS);
+        const {hash} = location;
+        this.rewrite = setTimeout(() => {
+            // An address that the visitor has gone to meanwhile must not be written over.
+            if (!alone || location.hash === hash) this.writeHistory(settings);
+        }, SETTLE_MS);
     }
 
     writeHistory(settings) {
