@@ -9,7 +9,7 @@ import numpy as np
 from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike
 
-from helpers import training
+from helpers import training, words
 from helpers._checks import real_numbers, whole_number, x_and_y
 from helpers.backend import keras
 from helpers.fitting.widths import FOLDS, NEVER_HELD_OUT, Network, noise_of, try_widths, widths_for
@@ -47,7 +47,7 @@ class Fit:
         if not self.width:
             return f"No network clearly beat a line.\nTypical miss on held-out points: {line}."
         return (
-            f"Chose a network with {self.width} hidden neuron{'s' * (self.width > 1)}.\n"
+            f"Chose a network with {words.count(self.width, 'hidden neuron')}.\n"
             f"Typical miss on held-out points: {self.held_out_error:.3g}, against {line}."
         )
 

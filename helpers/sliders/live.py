@@ -124,9 +124,9 @@ class Live:
             if not self.scene.background:
                 self.scene.frame()
             self._send()
-            marks = {PANEL_MARK: self.saved_note or True} | (
-                {"panel_error": self.error} if self.error else {}
-            )
+            marks = {PANEL_MARK: self.saved_note or True}
+            if self.error:
+                marks["panel_error"] = self.error
             pictures.publish(self.figure, self.description, self.caption, view, marks)
 
     def adopt(self, panel: ipywidgets.Widget) -> None:
